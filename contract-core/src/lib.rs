@@ -1,0 +1,3 @@
+//! One type definition drives both ends of a model call.
+
+mod contract;
