@@ -1,0 +1,166 @@
+//! Faults that reading survives.
+
+use std::fmt::Display;
+
+use jiter::Jiter;
+
+use super::trial::Misfit;
+use super::{Cursor, Halt, locate};
+use crate::contract::slips;
+use crate::report::text::{EXCERPT, head, one_line};
+use crate::report::{Code, Fault, Kind, Kinds, Rejection, Stop};
+
+/// The offset of a value that is not in the text, such as a default.
+pub const NOWHERE: usize = usize::MAX;
+
+/// Where a fault points, and where it sorts.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    /// The offset of a value, or of its key.
+    pub at: usize,
+    /// A key that the object at `at` lacks.
+    pub key: Option<&'static str>,
+    pub rank: usize,
+}
+
+impl From<usize> for Place {
+    fn from(at: usize) -> Self {
+        Self { at, key: None, rank: at }
+    }
+}
+
+struct Finding {
+    place: Place,
+    code: Code,
+    message: String,
+}
+
+#[derive(Default)]
+pub(super) struct Log {
+    /// The first findings in text order.
+    stored: Vec<Finding>,
+    count: usize,
+    kinds: Kinds,
+    /// Set while a value that is not in the text is vetted: all its faults point here.
+    stand_in: Option<Place>,
+}
+
+impl Cursor<'_> {
+    /// Notes a fault. `message` is called only if the fault is stored.
+    #[cold]
+    pub(crate) fn fault(&mut self, place: impl Into<Place>, code: Code, message: impl FnOnce(&Self) -> String) {
+        let place = self.log.stand_in.unwrap_or(place.into());
+        if let Some(index) = self.count(place, code) {
+            let mut message = message(self);
+            if self.log.stand_in.is_some_and(|place| place.key.is_some()) {
+                message = format!("give a value here, since the default will not do: {message}");
+            }
+            self.log.stored.insert(index, Finding { place, code, message });
+            self.log.stored.truncate(self.limits.faults);
+        }
+    }
+
+    /// Counts a fault, and gives its index if it is to be stored.
+    fn count(&mut self, place: Place, code: Code) -> Option<usize> {
+        self.troubles += 1;
+        if self.halted() {
+            return None;
+        }
+        if self.on_trial() {
+            if code.kind() == Kind::Malformed {
+                self.stop(Halt::Misfit(Misfit::new(self.pos)));
+            }
+            return None;
+        }
+        // Two rules can come upon the same thing, as `non_empty` and `quote_from` do on a blank quote.
+        let same = |found: &Finding| found.code == code && (found.place.at, found.place.key) == (place.at, place.key);
+        if code != Code::Rule && self.log.stored.iter().any(same) {
+            return None;
+        }
+        self.log.count += 1;
+        self.log.kinds.insert(code.kind());
+        let index = self.log.stored.partition_point(|finding| finding.place.rank <= place.rank);
+        (index < self.limits.faults).then_some(index)
+    }
+
+    /// Notes that the value at `at` is not what `expected` says.
+    #[cold]
+    pub(crate) fn expected(&mut self, at: usize, code: Code, expected: impl Display) {
+        self.fault(at, code, |cx| format!("expected {expected}, found {}", cx.found(at)));
+    }
+
+    /// Gives the fault just noted at `at` a more exact expectation, if it has that code.
+    #[cold]
+    pub(crate) fn reword(&mut self, at: usize, code: Code, expected: impl Display) {
+        let last = self.log.stored.iter().rposition(|finding| finding.place.at == at && finding.code == code);
+        if let Some(index) = last {
+            self.log.stored[index].message = format!("expected {expected}, found {}", self.found(at));
+        }
+    }
+
+    /// Reports and skips a value that is not of the `expected` JSON type.
+    #[cold]
+    pub(crate) fn wrong_type<T>(&mut self, expected: &'static str) -> Option<T> {
+        let at = self.start();
+        if self.on_trial() {
+            self.stop(Halt::Misfit(Misfit::of_type(at, expected)));
+            return None;
+        }
+        self.reject_value(Code::WrongType, |cx| slips::wrong_type(cx, at, expected));
+        None
+    }
+
+    /// Reports the next value and skips it.
+    pub(crate) fn reject_value(&mut self, code: Code, message: impl FnOnce(&Self) -> String) {
+        let at = self.start();
+        // A bracket settles the matter. A scalar is judged only once it is whole.
+        if matches!(self.peek(), b'[' | b'{') {
+            self.fault(at, code, message);
+            self.skip();
+        } else {
+            self.skip();
+            self.fault(at, code, message);
+        }
+    }
+
+    /// Runs `vet` on a value that is not in the text, and tells whether it passed.
+    pub(crate) fn vetting(&mut self, place: Place, vet: impl FnOnce(&mut Self)) -> bool {
+        let (mark, outer) = (self.mark(), self.log.stand_in.replace(place));
+        vet(self);
+        self.log.stand_in = outer;
+        self.clean_since(mark)
+    }
+
+    /// A short excerpt of the value at `at`.
+    pub(crate) fn found(&self, at: usize) -> String {
+        let Some(rest) = self.text.get(at..) else { return "another value".to_owned() };
+        let mut value = head(rest, EXCERPT * 8);
+        let mut jiter = Jiter::new(value.as_bytes());
+        if jiter.next_skip().is_ok() {
+            value = head(value, jiter.current_index());
+        }
+        if !value.contains('\n') {
+            return one_line(value, EXCERPT);
+        }
+        one_line(value.lines().map(str::trim_ascii).collect::<Vec<_>>().join(" "), EXCERPT)
+    }
+
+    pub(crate) fn has_logged(&self) -> bool {
+        self.log.count > 0
+    }
+
+    /// Everything that was found wrong, apart from a halt.
+    pub(crate) fn logged(&mut self, stop: Stop) -> Rejection {
+        let Log { stored, count, kinds, .. } = std::mem::take(&mut self.log);
+        let omitted = count - stored.len();
+        let paths = locate::paths(self, stored.iter().map(|finding| finding.place.at));
+        let faults = stored.into_iter().zip(paths).map(|(Finding { place, code, message }, path)| {
+            let path = match place.key {
+                Some(key) => path.key(key),
+                None => path,
+            };
+            Fault::new(path, code, message)
+        });
+        Rejection::new(self.text, stop, faults.collect(), self.limits.complaint_bytes).omitting(omitted, kinds.iter())
+    }
+}

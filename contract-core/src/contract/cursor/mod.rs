@@ -1,0 +1,168 @@
+//! One pass over a reply's text.
+//!
+//! The cursor owns punctuation, whitespace and the guess at the next key. Strings and numbers are
+//! jiter's. A fault is noted with its offset and reading goes on; paths are worked out afterwards,
+//! so a valid reply never pays for them.
+
+mod draft;
+mod halt;
+mod locate;
+mod log;
+mod name;
+mod nest;
+mod scalar;
+mod trial;
+
+pub(crate) use halt::Halt;
+pub use log::NOWHERE;
+pub(crate) use log::Place;
+pub use name::Name;
+pub(crate) use nest::Keys;
+
+use super::Limits;
+use super::shape::Entry;
+use super::source::Source;
+
+/// A position in a reply, and all that has been found wrong so far.
+pub struct Cursor<'a> {
+    text: &'a str,
+    pos: usize,
+    depth: usize,
+    limits: &'a Limits,
+    /// Counts faults and halts, so that one comparison tells whether a value had any.
+    troubles: usize,
+    halt: Option<Halt>,
+    log: log::Log,
+    trials: trial::Trials,
+    /// Whether the text is the start of a stream, so that more may follow.
+    pub(crate) unfinished: bool,
+    /// Set while a partial view is drawn.
+    drafting: Option<Box<draft::Drafting>>,
+    /// How the next object is entered.
+    pub(crate) entry: Entry,
+    /// The input of the worked example that is being checked, which its quotes are held to.
+    pub(crate) example: Option<&'a Source>,
+}
+
+/// A place to come back to.
+#[derive(Clone, Copy)]
+pub(crate) struct Spot {
+    pub pos: usize,
+    pub depth: usize,
+}
+
+/// The count of troubles before a value was read.
+#[derive(Clone, Copy)]
+pub struct Mark(usize);
+
+impl<'a> Cursor<'a> {
+    #[inline]
+    pub(crate) fn new(text: &'a str, limits: &'a Limits) -> Self {
+        Self {
+            text,
+            pos: 0,
+            depth: 0,
+            limits,
+            troubles: 0,
+            halt: None,
+            log: log::Log::default(),
+            trials: trial::Trials::default(),
+            unfinished: false,
+            drafting: None,
+            entry: Entry::Fresh,
+            example: None,
+        }
+    }
+
+    /// A second cursor for another look at the value at `start`. What it finds is not reported.
+    pub(crate) fn fork(&self, start: usize) -> Self {
+        Self { pos: start.min(self.text.len()), ..Self::new(self.text, self.limits) }
+    }
+
+    #[inline]
+    pub(crate) fn text(&self) -> &'a str {
+        self.text
+    }
+
+    #[inline]
+    pub(crate) fn pos(&self) -> usize {
+        self.pos
+    }
+
+    #[inline]
+    pub(crate) fn spot(&self) -> Spot {
+        Spot { pos: self.pos, depth: self.depth }
+    }
+
+    /// Moves to `spot`, unless reading has halted.
+    pub(crate) fn seek(&mut self, spot: Spot) {
+        if !self.halted() {
+            (self.pos, self.depth) = (spot.pos, spot.depth);
+        }
+    }
+
+    /// The byte at `at`, or NUL past the end. NUL is no JSON token, so it never matches one.
+    #[inline]
+    pub(crate) fn byte(&self, at: usize) -> u8 {
+        self.text.as_bytes().get(at).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    fn rest(&self) -> &'a [u8] {
+        self.text.as_bytes().get(self.pos..).unwrap_or_default()
+    }
+
+    /// The text from `start` to the cursor. It is empty for a value that was never written.
+    #[inline]
+    pub(crate) fn since(&self, start: usize) -> &'a str {
+        self.text.get(start..self.pos).unwrap_or_default()
+    }
+
+    /// Moves to the next token and gives its first byte.
+    #[inline]
+    pub(crate) fn peek(&mut self) -> u8 {
+        let byte = self.byte(self.pos);
+        if byte > b' ' { byte } else { self.skip_whitespace() }
+    }
+
+    /// Moves to the next token and gives its offset.
+    #[inline]
+    pub fn start(&mut self) -> usize {
+        self.peek();
+        self.pos
+    }
+
+    fn skip_whitespace(&mut self) -> u8 {
+        let run = self.rest().iter().take_while(|byte| matches!(byte, b' ' | b'\n' | b'\r' | b'\t')).count();
+        self.pos += run;
+        if run > self.limits.whitespace {
+            self.stop(Halt::Flood { to_the_end: self.pos == self.text.len() });
+        }
+        self.byte(self.pos)
+    }
+
+    /// Nothing but whitespace may follow the reply's value.
+    #[inline]
+    pub(crate) fn finish(&mut self) {
+        if self.pos < self.text.len() && self.start() < self.text.len() {
+            self.stop(Halt::Trailing { at: self.pos });
+        }
+    }
+
+    #[inline]
+    pub fn mark(&self) -> Mark {
+        Mark(self.troubles)
+    }
+
+    /// Whether everything read since `mark` passed.
+    #[inline]
+    pub fn clean_since(&self, mark: Mark) -> bool {
+        self.troubles == mark.0
+    }
+
+    /// Whether everything read so far passed.
+    #[inline]
+    pub(crate) fn clean(&self) -> bool {
+        self.troubles == 0
+    }
+}

@@ -1,0 +1,151 @@
+//! The punctuation of arrays and objects, and skipping.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use smallvec::SmallVec;
+
+use super::scalar::unescape;
+use super::{Cursor, Halt};
+use crate::report::Code;
+
+impl<'a> Cursor<'a> {
+    /// Steps into the next value, which should start with `bracket`. Gives the bracket's offset.
+    #[inline]
+    pub(crate) fn open(&mut self, bracket: u8) -> Option<usize> {
+        if self.peek() != bracket {
+            return self.wrong_type(if bracket == b'[' { "an array" } else { "an object" });
+        }
+        if self.depth >= self.limits.depth {
+            self.stop(Halt::TooDeep);
+            return None;
+        }
+        self.depth += 1;
+        self.pos += 1;
+        Some(self.pos - 1)
+    }
+
+    /// Moves to the next item or member, or past `bracket` if there is none.
+    #[inline]
+    pub(crate) fn more(&mut self, first: bool, bracket: u8) -> bool {
+        match self.peek() {
+            b',' if !first => {
+                self.pos += 1;
+                true
+            }
+            byte if byte == bracket => {
+                self.pos += 1;
+                self.depth -= 1;
+                false
+            }
+            _ if first => true,
+            _ => {
+                self.unexpected::<()>(if bracket == b']' { "expected `,` or `]`" } else { "expected `,` or `}`" });
+                false
+            }
+        }
+    }
+
+    /// Calls `each` for what is left of an array or object that has just been opened.
+    #[inline]
+    pub(crate) fn until(&mut self, bracket: u8, mut each: impl FnMut(&mut Self)) {
+        let mut first = true;
+        while self.more(std::mem::take(&mut first), bracket) {
+            each(self);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn at_key(&mut self) -> Option<usize> {
+        if self.peek() == b'"' { Some(self.pos) } else { self.unexpected("expected a key in double quotes") }
+    }
+
+    /// The next key, unescaped, and its offset.
+    pub(crate) fn key(&mut self) -> Option<(usize, Cow<'a, str>)> {
+        Some((self.at_key()?, unescape(self.raw_string()?)))
+    }
+
+    #[inline]
+    pub(crate) fn colon(&mut self) {
+        if self.peek() == b':' {
+            self.pos += 1;
+        } else {
+            self.unexpected::<()>("expected `:`");
+        }
+    }
+
+    #[cold]
+    pub(crate) fn duplicate_key(&mut self, at: usize) {
+        self.fault(at, Code::DuplicateKey, |_| "this key is given more than once; write it once".to_owned());
+    }
+
+    /// Consumes a value that no type reads. Its duplicate keys are still faults.
+    pub(crate) fn skip(&mut self) {
+        self.pass(true);
+    }
+
+    /// Consumes a value that is read at another time, and so reports only its syntax.
+    pub(crate) fn skim(&mut self) {
+        self.pass(false);
+    }
+
+    fn pass(&mut self, duplicates: bool) -> Option<()> {
+        match self.peek() {
+            b'"' => self.raw_string().map(drop),
+            b'-' | b'0'..=b'9' => self.number().map(drop),
+            b't' => self.literal("true"),
+            b'f' => self.literal("false"),
+            b'n' => self.literal("null"),
+            b'[' => self.open(b'[').map(|_| {
+                self.until(b']', |cx| {
+                    cx.pass(duplicates);
+                });
+            }),
+            b'{' => self.open(b'{').map(|_| self.pass_members(duplicates)),
+            _ => self.unexpected("expected a value"),
+        }
+    }
+
+    fn pass_members(&mut self, duplicates: bool) {
+        let mut keys = Keys::default();
+        self.until(b'}', |cx| {
+            if let Some((at, key)) = cx.key()
+                && duplicates
+                && !keys.insert(key)
+            {
+                cx.duplicate_key(at);
+            }
+            cx.colon();
+            cx.pass(duplicates);
+        });
+    }
+}
+
+/// The keys seen in one object. Most objects are small, and need no allocation.
+#[derive(Default)]
+pub(crate) struct Keys<'a> {
+    few: SmallVec<[Cow<'a, str>; 8]>,
+    many: Option<HashSet<Cow<'a, str>>>,
+}
+
+impl<'a> Keys<'a> {
+    pub fn is_empty(&self) -> bool {
+        self.few.is_empty()
+    }
+
+    pub fn contains(&self, key: &str) -> bool {
+        self.few.iter().any(|seen| seen == key) || self.many.as_ref().is_some_and(|many| many.contains(key))
+    }
+
+    /// Tells whether `key` is new.
+    pub fn insert(&mut self, key: Cow<'a, str>) -> bool {
+        if self.few.contains(&key) {
+            false
+        } else if self.few.len() < self.few.inline_size() {
+            self.few.push(key);
+            true
+        } else {
+            self.many.get_or_insert_default().insert(key)
+        }
+    }
+}

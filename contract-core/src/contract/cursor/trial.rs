@@ -1,0 +1,154 @@
+//! Reading the same text more than once: trying the variants of an untagged enum, and looking
+//! ahead. All such work is charged to one budget.
+
+use std::any::TypeId;
+use std::collections::HashMap;
+
+use super::{Cursor, Halt, Spot};
+use crate::report::Code;
+
+/// Bytes that may be read in vain: this many for each byte of the reply, and a floor.
+const BUDGET_PER_BYTE: usize = 16;
+const BUDGET_FLOOR: usize = 16 << 20;
+
+#[derive(Default)]
+pub(super) struct Trials {
+    /// While set, nothing is logged and the first `Malformed` fault halts.
+    running: bool,
+    /// How many untagged enums are being read, one inside the other.
+    nesting: usize,
+    spent: usize,
+    /// What was settled for nested enums. Without it, each level would double the work.
+    settled: Option<Box<Settled>>,
+}
+
+#[derive(Default)]
+struct Settled(HashMap<(TypeId, usize), Choice>);
+
+/// How a variant failed its trial.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Misfit {
+    reach: usize,
+    /// Set if the value at `reach` has the wrong JSON type.
+    expected: Option<&'static str>,
+}
+
+impl Misfit {
+    pub(super) fn new(reach: usize) -> Self {
+        Self { reach, expected: None }
+    }
+
+    pub(super) fn of_type(reach: usize, expected: &'static str) -> Self {
+        Self { reach, expected: Some(expected) }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Choice {
+    Fits(usize),
+    /// No variant fits, and this one got furthest.
+    Nearest(usize, Misfit),
+}
+
+/// Reads the variant with the given index.
+type Attempt<'f, 'a> = &'f mut dyn FnMut(&mut Cursor<'a>, usize);
+
+impl<'a> Cursor<'a> {
+    #[inline]
+    pub(crate) fn on_trial(&self) -> bool {
+        self.trials.running
+    }
+
+    /// Goes back to `spot`, and pays for the text up to `reach`.
+    pub(crate) fn rewind(&mut self, spot: Spot, reach: usize) {
+        self.trials.spent += reach.saturating_sub(spot.pos) + 1;
+        if self.trials.spent > self.text.len().saturating_mul(BUDGET_PER_BYTE).saturating_add(BUDGET_FLOOR) {
+            self.stop(Halt::OverBudget);
+        }
+        self.seek(spot);
+    }
+
+    /// Reads the next value as the first of `count` variants that has no `Malformed` fault. If
+    /// there is none, the faults of the nearest are reported.
+    pub(crate) fn first_fit(&mut self, id: TypeId, count: usize, attempt: Attempt<'_, 'a>) {
+        let key = (id, self.start());
+        // An enum that holds itself directly would recur without ever opening a bracket.
+        if self.trials.nesting > 32 + 4 * self.depth {
+            return self.stop(Halt::TooDeep);
+        }
+        self.trials.nesting += 1;
+        let mut types = Vec::new();
+        let settled = self.trials.settled.as_ref().and_then(|settled| settled.0.get(&key).copied());
+        let unread = settled.or_else(|| self.search(key, count, attempt, &mut types));
+        match unread {
+            None => {}
+            Some(Choice::Nearest(_, misfit)) if self.on_trial() => self.stop(Halt::Misfit(misfit)),
+            Some(Choice::Nearest(..)) if types.len() == count => {
+                types.dedup();
+                let message = |cx: &Self| format!("expected {}, found {}", types.join(" or "), cx.found(key.1));
+                self.reject_value(Code::WrongType, message);
+            }
+            Some(Choice::Fits(index) | Choice::Nearest(index, _)) => attempt(self, index),
+        }
+        self.trials.nesting -= 1;
+        if self.trials.nesting == 0 {
+            self.trials.settled = None;
+        }
+    }
+
+    /// Tries each variant. Gives `None` if that has dealt with the value, and otherwise leaves the
+    /// cursor before it. If every variant wants another JSON type, `types` lists them.
+    fn search(
+        &mut self,
+        key: (TypeId, usize),
+        count: usize,
+        attempt: Attempt<'_, 'a>,
+        types: &mut Vec<&'static str>,
+    ) -> Option<Choice> {
+        let (spot, mark, nested) = (self.spot(), self.mark(), self.on_trial());
+        let mut wanted = smallvec::SmallVec::<[_; 8]>::new();
+        let mut choice = Choice::Nearest(0, Misfit::new(0));
+        for index in 0..count {
+            self.trials.running = true;
+            attempt(self, index);
+            self.trials.running = nested;
+            let reach = match self.halt {
+                Some(Halt::Misfit(misfit)) => {
+                    wanted.extend(misfit.expected.filter(|_| misfit.reach == spot.pos));
+                    if matches!(choice, Choice::Nearest(_, best) if index == 0 || misfit.reach > best.reach) {
+                        choice = Choice::Nearest(index, misfit);
+                    }
+                    misfit.reach
+                }
+                Some(_) => return None,
+                None => {
+                    choice = Choice::Fits(index);
+                    if nested || self.clean_since(mark) {
+                        self.settle(key, choice);
+                        return None;
+                    }
+                    // Its graver faults were only counted, so it must be read once more.
+                    self.pos
+                }
+            };
+            (self.halt, self.troubles) = (None, mark.0);
+            self.rewind(spot, reach);
+            if self.halted() {
+                return None;
+            }
+            if let Choice::Fits(_) = choice {
+                break;
+            }
+        }
+        types.extend(wanted);
+        self.settle(key, choice);
+        Some(choice)
+    }
+
+    fn settle(&mut self, key: (TypeId, usize), choice: Choice) {
+        // Only an inner enum is met again, and only brackets can hold more of them.
+        if self.trials.nesting > 1 && matches!(self.byte(key.1), b'[' | b'{') {
+            self.trials.settled.get_or_insert_default().0.insert(key, choice);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+/// Bounds on what a reply may cost, and on what is kept of its faults.
+///
+/// ```
+/// use contract_core::Limits;
+///
+/// let limits = Limits::default().reply_bytes(64 << 10).depth(16);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Limits {
+    pub(crate) reply_bytes: usize,
+    pub(crate) depth: usize,
+    pub(crate) whitespace: usize,
+    pub(crate) faults: usize,
+    pub(crate) complaint_bytes: usize,
+}
+
+impl Limits {
+    pub(crate) const DEFAULT: Self =
+        Self { reply_bytes: 16 << 20, depth: 128, whitespace: 16 << 10, faults: 50, complaint_bytes: 4096 };
+
+    /// The longest reply that is read. The default is 16 MiB.
+    pub fn reply_bytes(self, reply_bytes: usize) -> Self {
+        Self { reply_bytes, ..self }
+    }
+
+    /// How deep arrays and objects may nest. The default is 128. Each level takes stack, so a
+    /// value above 256 counts as 256.
+    pub fn depth(self, depth: usize) -> Self {
+        Self { depth: depth.min(256), ..self }
+    }
+
+    /// The longest run of whitespace between tokens, which a constrained model can write without
+    /// end. The default is 16 KiB.
+    pub fn whitespace(self, whitespace: usize) -> Self {
+        Self { whitespace: whitespace.max(1), ..self }
+    }
+
+    /// How many faults a rejection stores, at least one. The rest are counted. The default is 50.
+    pub fn faults(self, faults: usize) -> Self {
+        Self { faults: faults.max(1), ..self }
+    }
+
+    /// The longest complaint that is sent to the model. The default is 4 KiB.
+    pub fn complaint_bytes(self, complaint_bytes: usize) -> Self {
+        Self { complaint_bytes, ..self }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}

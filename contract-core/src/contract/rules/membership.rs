@@ -1,0 +1,151 @@
+//! `one_of(values)`, which shows the model its choices, and `exists_in(ids)`, which never does.
+
+use std::borrow::Borrow;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::hash::{BuildHasher, Hash};
+
+use schemars::Schema;
+use serde_json::Value;
+
+use super::{Id, Literal, Rule, Wire};
+use crate::contract::cursor::Cursor;
+use crate::contract::reader::{Ruled, Rules};
+use crate::contract::slips;
+use crate::report::Code;
+use crate::report::text::list;
+
+/// Called as a method, so that references, `Arc`s, `Vec`s and lock guards all deref to one.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot tell whether it holds a `{K}`",
+    note = "use a set, a map, a slice or a function of the same type as the field"
+)]
+pub trait Lookup<K: ?Sized> {
+    fn holds_id(&self, key: &K) -> bool;
+}
+
+impl<K: ?Sized, F: ?Sized + Fn(&K) -> bool> Lookup<K> for F {
+    fn holds_id(&self, key: &K) -> bool {
+        self(key)
+    }
+}
+
+/// Derefs to a collection, as [`Lookup`] does.
+pub trait IdSet {
+    #[inline]
+    fn as_id_set(&self) -> &Self {
+        self
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a collection of `{K}`",
+    note = "`one_of` takes a set, a map or a slice of the same type as the field"
+)]
+pub trait Choices<K: ?Sized>: Lookup<K> {
+    /// In an order that does not change from run to run.
+    fn choices<'a>(&'a self) -> Vec<Literal<'a>>
+    where
+        K: Wire + 'a;
+}
+
+macro_rules! collections {
+    ($([$($param:tt)*] $ty:ty, [$($bound:tt)*], $holds:expr, $keys:expr, hashed: $hashed:literal;)*) => {$(
+        impl<$($param)*> IdSet for $ty {}
+
+        impl<K: ?Sized, $($param)*> Lookup<K> for $ty where Q: Borrow<K>, $($bound)* {
+            #[inline]
+            fn holds_id(&self, key: &K) -> bool {
+                $holds(self, key)
+            }
+        }
+
+        impl<K: ?Sized, $($param)*> Choices<K> for $ty where Q: Borrow<K>, $($bound)* {
+            fn choices<'a>(&'a self) -> Vec<Literal<'a>> where K: Wire + 'a {
+                let mut choices: Vec<_> = $keys(self).map(|key| key.borrow().wire()).collect();
+                if $hashed {
+                    choices.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
+                }
+                choices
+            }
+        }
+    )*};
+}
+
+fn in_slice<K: ?Sized + PartialEq, Q: Borrow<K>>(items: &[Q], key: &K) -> bool {
+    items.iter().any(|item| item.borrow() == key)
+}
+
+collections! {
+    [Q] [Q], [K: PartialEq], in_slice, <[Q]>::iter, hashed: false;
+    [Q] BTreeSet<Q>, [K: Ord, Q: Ord], BTreeSet::contains, BTreeSet::iter, hashed: false;
+    [Q, V] BTreeMap<Q, V>, [K: Ord, Q: Ord], BTreeMap::contains_key, BTreeMap::keys, hashed: false;
+    [Q, S] HashSet<Q, S>, [K: Hash + Eq, Q: Hash + Eq, S: BuildHasher], HashSet::contains, HashSet::iter, hashed: true;
+    [Q, V, S] HashMap<Q, V, S>, [K: Hash + Eq, Q: Hash + Eq, S: BuildHasher], HashMap::contains_key, HashMap::keys, hashed: true;
+}
+
+pub struct OneOf<'c, S: ?Sized>(&'c S);
+
+pub struct ExistsIn<F>(F);
+
+impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
+    #[inline]
+    pub fn one_of<S>(self, choices: &S) -> Rules<T, Ruled<R, OneOf<'_, S>>, OPTIONAL>
+    where
+        T: Id<Key: Wire>,
+        S: ?Sized + Choices<T::Key>,
+    {
+        self.with(OneOf(choices))
+    }
+
+    #[inline]
+    pub fn exists_in<F>(self, exists: F) -> Rules<T, Ruled<R, ExistsIn<F>>, OPTIONAL>
+    where
+        T: Id,
+        F: Fn(&T::Key) -> bool,
+    {
+        self.with(ExistsIn(exists))
+    }
+}
+
+impl<T: Id<Key: Wire>, S: ?Sized + Choices<T::Key>> Rule<T> for OneOf<'_, S> {
+    #[inline]
+    fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
+        if let Some(key) = value.key().filter(|key| !self.0.holds_id(key)) {
+            cx.fault(at, Code::NotAllowed, |_| not_allowed(&key.wire(), &self.0.choices()));
+        }
+    }
+
+    fn describe(&self, schema: &mut Schema) {
+        let mut seen = HashSet::new();
+        let values =
+            self.0.choices().iter().map(Literal::to_value).filter(|value| seen.insert(value.clone())).collect();
+        schema.insert("enum".into(), Value::Array(values));
+    }
+}
+
+fn not_allowed(found: &Literal<'_>, choices: &[Literal<'_>]) -> String {
+    let names = choices.iter().filter_map(|choice| if let Literal::Text(name) = choice { Some(&**name) } else { None });
+    match found {
+        Literal::Text(text) => format!("{found} is not allowed; {}", slips::choices(text, "values", names)),
+        _ => format!("{found} is not allowed; the allowed values are {}", list(choices.iter().map(Literal::to_string))),
+    }
+}
+
+impl<T: Id, F: Fn(&T::Key) -> bool> Rule<T> for ExistsIn<F> {
+    #[inline]
+    fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
+        // A worked example is fixed text, and cannot know the ids of today's context.
+        if cx.example.is_none() && !value.key().is_none_or(&self.0) {
+            cx.unknown_id(at);
+        }
+    }
+}
+
+impl Cursor<'_> {
+    #[cold]
+    pub(super) fn unknown_id(&mut self, at: usize) {
+        self.fault(at, Code::UnknownId, |cx| {
+            format!("{} is not a known id; use one exactly as it was given", cx.found(at))
+        });
+    }
+}

@@ -1,0 +1,39 @@
+//! Field rules. A rule's schema keyword, its check and its message share one file.
+
+mod custom;
+mod id;
+mod length;
+mod membership;
+mod number;
+mod pattern;
+mod quote;
+pub(crate) mod range;
+mod text;
+pub(crate) mod unique;
+
+use schemars::Schema;
+
+use super::cursor::Cursor;
+pub(crate) use id::equals;
+pub use id::{Id, Literal, Wire};
+pub use length::{Length, Unit, count};
+pub use membership::{IdSet, Lookup};
+pub use number::Number;
+pub use pattern::Pattern;
+pub use quote::{NamedBy, source};
+pub use range::{IntoBound, Ranged};
+pub use text::Text;
+
+/// One rule on a value of type `T`.
+pub trait Rule<T> {
+    /// Whether the rule is only for values that have no other fault.
+    const NEEDS_CLEAN: bool = false;
+
+    /// `at` is the offset of the value, which the cursor is just past.
+    fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize);
+
+    /// Judges what it can from the text alone, when faults inside left no value.
+    fn check_unread(&self, _cx: &mut Cursor<'_>, _at: usize) {}
+
+    fn describe(&self, _schema: &mut Schema) {}
+}

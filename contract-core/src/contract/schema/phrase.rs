@@ -1,0 +1,73 @@
+//! Schema keywords in plain words, for the prompt and for providers that cannot take them.
+
+use serde_json::Value;
+
+/// What `keyword` demands, or `None` if there is nothing that a model needs to be told.
+pub(crate) fn phrase(keyword: &str, value: &Value) -> Option<String> {
+    // A bound this wide is the limit of a Rust type, and would only distract.
+    let is_wide =
+        value.as_f64().is_some_and(|bound| TYPE_LIMITS.iter().any(|limit| (bound.abs() - limit).abs() <= 1.0));
+    Some(match keyword {
+        "minimum" | "maximum" if is_wide => return None,
+        "minimum" => format!("at least {value}"),
+        "maximum" => format!("at most {value}"),
+        "exclusiveMinimum" => format!("greater than {value}"),
+        "exclusiveMaximum" => format!("less than {value}"),
+        "multipleOf" => format!("a multiple of {value}"),
+        "minLength" | "minItems" | "minProperties" if value == 0 => return None,
+        "minLength" | "minItems" | "minProperties" if value == 1 => "not empty".to_owned(),
+        "minLength" => format!("at least {value} characters"),
+        "maxLength" => format!("at most {value} characters"),
+        "minItems" => format!("at least {value} items"),
+        "maxItems" => format!("at most {value} items"),
+        "minProperties" => format!("at least {value} entries"),
+        "maxProperties" => format!("at most {value} entries"),
+        "uniqueItems" if value == true => "no repeats".to_owned(),
+        "pattern" => format!("matching {}", value.as_str()?),
+        "format" => match value.as_str()? {
+            "date" => "a date as YYYY-MM-DD".to_owned(),
+            "date-time" => "an RFC 3339 date and time, with offset".to_owned(),
+            other => format!("in {other} format"),
+        },
+        "const" => format!("exactly {value}"),
+        "enum" => format!(
+            "one of {}",
+            joined(value.as_array()?.iter().filter(|value| !value.is_null()).map(Value::to_string))
+        ),
+        "not" => format!("not {}", value.get("const")?),
+        "propertyNames" => format!("with keys {}", phrases(value).filter(|words| !words.is_empty())?),
+        // Conditions are put into words when the schema is built, so they give nothing here.
+        "allOf" => Some(joined(value.as_array()?.iter().filter_map(phrases))).filter(|words| !words.is_empty())?,
+        _ => return None,
+    })
+}
+
+/// All that `schema` demands beyond its type.
+pub(crate) fn phrases(schema: &Value) -> Option<String> {
+    let words = joined(schema.as_object()?.iter().filter_map(|(keyword, value)| phrase(keyword, value)));
+    (!words.is_empty()).then_some(words)
+}
+
+/// The sentences for a value of [`ORDER`](super::ORDER).
+pub(crate) fn order(orders: &Value) -> impl Iterator<Item = String> {
+    orders
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_array)
+        .map(|keys| format!("Write these keys in this order: {}.", joined(keys.iter().map(Value::to_string))))
+}
+
+fn joined(words: impl Iterator<Item = String>) -> String {
+    words.collect::<Vec<_>>().join(", ")
+}
+
+const TYPE_LIMITS: [f64; 7] = [
+    i32::MAX as f64,
+    u32::MAX as f64,
+    i64::MAX as f64,
+    u64::MAX as f64,
+    i128::MAX as f64,
+    u128::MAX as f64,
+    3.4028235e38,
+];

@@ -1,0 +1,105 @@
+//! The prompt: a short list of fields. A small model that is shown a schema tends to echo it.
+
+use schemars::Schema;
+use serde_json::Value;
+
+use super::ORDER;
+use super::phrase::{order, phrases};
+
+/// The instructions for a reply that follows `schema`.
+pub(crate) fn prompt(schema: &Schema) -> String {
+    let root = schema.as_value();
+    let mut text = String::new();
+    if let Some(description) = root["description"].as_str() {
+        text = format!("{description}\n\n");
+    }
+    let noun = match root["type"].as_str() {
+        Some(noun @ ("object" | "array" | "string")) => noun,
+        _ => "value",
+    };
+    text += &format!("Reply with only the JSON {noun}: no prose, no code fence.");
+    text +=
+        &if root["properties"].is_object() { " Its keys:".to_owned() } else { format!(" It is: {}", summary(root)) };
+    details(&mut text, root, 0);
+    for (name, def) in root["$defs"].as_object().into_iter().flatten() {
+        entry(&mut text, &format!("\n{name}"), def, 0);
+    }
+    text
+}
+
+/// One line for a value, and then the lines for its parts.
+fn entry(text: &mut String, label: &str, schema: &Value, indent: usize) {
+    *text += &format!("{label} ({})", summary(schema));
+    // What is said of a list's items belongs on the list's line, as they have none of their own.
+    let descriptions = std::iter::successors(Some(schema), |schema| element(schema));
+    let descriptions: Vec<_> = descriptions.filter_map(|schema| schema["description"].as_str()).collect();
+    if !descriptions.is_empty() {
+        *text += ": ";
+        *text += &descriptions.join(" ").split_whitespace().collect::<Vec<_>>().join(" ");
+    }
+    details(text, schema, indent);
+}
+
+fn details(text: &mut String, schema: &Value, indent: usize) {
+    let line = format!("\n{:indent$}", "");
+    for (key, field) in schema["properties"].as_object().into_iter().flatten() {
+        entry(text, &format!("{line}- {}", Value::from(&**key)), field, indent + 2);
+    }
+    for sentence in order(&schema[ORDER]) {
+        *text += &format!("{line}{sentence}");
+    }
+    for (number, item) in (1..).zip(list(schema, "prefixItems")) {
+        entry(text, &format!("{line}- item {number}"), item, indent + 2);
+    }
+    for (number, form) in (1..).zip(forms(schema)) {
+        entry(text, &format!("{line}- form {number}"), form, indent + 2);
+    }
+    if let Some(element) = element(schema) {
+        details(text, element, indent);
+    }
+}
+
+/// The type and its bounds, such as `integer, at least 1, or null`.
+fn summary(schema: &Value) -> String {
+    let types: Vec<_> =
+        schema["type"].as_str().into_iter().chain(list(schema, "type").filter_map(Value::as_str)).collect();
+    let nullable = types.contains(&"null") || list(schema, "anyOf").any(is_null);
+    let named = types.iter().copied().filter(|&name| name != "null").collect::<Vec<_>>().join(" or ");
+
+    let mut parts = Vec::new();
+    if let Some(target) = schema["$ref"].as_str() {
+        parts.push(format!("a {}, as described below", target.rsplit('/').next().unwrap_or_default()));
+    } else if forms(schema).next().is_some() {
+        parts.push("one of these forms".to_owned());
+    } else if !named.is_empty() && schema.get("enum").is_none() && schema.get("const").is_none() {
+        parts.push(named);
+    }
+    parts.extend(phrases(schema));
+    if let Some(element) = element(schema) {
+        let noun = if types.contains(&"array") { "item" } else { "value" };
+        parts.push(format!("each {noun} [{}]", summary(element)));
+    }
+    match (parts.is_empty(), nullable) {
+        (true, true) => "null".to_owned(),
+        (true, false) => "any JSON".to_owned(),
+        (false, true) => parts.join(", ") + ", or null",
+        (false, false) => parts.join(", "),
+    }
+}
+
+fn list<'s>(schema: &'s Value, keyword: &str) -> impl Iterator<Item = &'s Value> + use<'s> {
+    schema[keyword].as_array().into_iter().flatten()
+}
+
+fn forms(schema: &Value) -> impl Iterator<Item = &Value> {
+    list(schema, "anyOf").chain(list(schema, "oneOf")).filter(|form| !is_null(form))
+}
+
+/// The schema of a list's items or a map's values.
+fn element(schema: &Value) -> Option<&Value> {
+    [&schema["items"], &schema["additionalProperties"]].into_iter().find(|element| element.is_object())
+}
+
+fn is_null(schema: &Value) -> bool {
+    schema["type"] == "null"
+}

@@ -1,0 +1,202 @@
+//! Reading the members of an object into the fields of a struct.
+
+use std::borrow::Cow;
+
+use super::Shape;
+use crate::contract::cursor::{Cursor, Keys, Spot};
+use crate::contract::reader::Reader;
+use crate::contract::slips;
+use crate::report::Code;
+
+/// How a struct comes to its object.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Entry {
+    #[default]
+    Fresh,
+    /// The object also holds an enum's tag. If that came first, the cursor is already past it.
+    Tagged { start: usize, tag: &'static str, passed: bool },
+    /// The object belongs to another struct, which answers for the keys that are not ours.
+    Flattened,
+}
+
+/// An object that is being read.
+pub struct Object<'s, 'a> {
+    pub(super) shape: &'static Shape,
+    /// The offset of each field's value, or 0 while its key has not been seen.
+    pub(super) seen: &'s mut [usize],
+    /// Before the opening brace.
+    pub(super) start: Spot,
+    entry: Entry,
+    first: bool,
+    /// The field that is likely to come next.
+    guess: usize,
+    /// Whether the current key is a duplicate.
+    repeated: bool,
+    pub(super) rare: Option<Box<Rare<'a>>>,
+}
+
+/// State that a reply written as asked never needs.
+#[derive(Default)]
+pub(super) struct Rare<'a> {
+    pub unknown: Keys<'a>,
+    /// Fields that came before the sibling they wait for.
+    postponed: Vec<usize>,
+    /// The closing brace, while postponed fields are read.
+    end: Option<Spot>,
+}
+
+impl<'s, 'a> Object<'s, 'a> {
+    /// `seen` has a zero for each field of `shape`.
+    #[inline]
+    pub fn open(cx: &mut Cursor<'a>, shape: &'static Shape, seen: &'s mut [usize]) -> Option<Self> {
+        let entry = std::mem::take(&mut cx.entry);
+        let (pos, first) = match entry {
+            Entry::Tagged { start, passed: true, .. } => (start, false),
+            _ => (cx.open(b'{')?, true),
+        };
+        let start = Spot { pos, depth: cx.spot().depth - 1 };
+        Some(Self { shape, seen, start, entry, first, guess: 0, repeated: false, rare: None })
+    }
+
+    /// The index of the next field, with the cursor at its value. `None` ends the object.
+    #[inline]
+    pub fn next(&mut self, cx: &mut Cursor<'a>) -> Option<usize> {
+        loop {
+            if self.rare.is_some()
+                && let Some(index) = self.postponed(cx)
+            {
+                return Some(index);
+            }
+            if !cx.more(std::mem::take(&mut self.first), b'}') {
+                return None;
+            }
+            let at = cx.at_key()?;
+            let window = cx.window();
+            let index = match self.shape.fields.get(self.guess) {
+                Some(name) if cx.eat_name(window, name) => self.guess,
+                _ => match self.look_up(cx) {
+                    Some(index) => index,
+                    None => continue,
+                },
+            };
+            self.guess = index + 1;
+            let seen = self.seen.get_mut(index)?;
+            self.repeated = *seen != 0;
+            if self.repeated {
+                cx.duplicate_key(at);
+            }
+            cx.colon();
+            *seen = cx.start();
+            if self.shape.waits.is_empty() || !self.postpone(cx, index) {
+                return Some(index);
+            }
+        }
+    }
+
+    /// Reads the current field. A field with a fault of its own has no value, so no rule sees it.
+    #[inline]
+    pub fn read<C: ?Sized, R: Reader<C>>(&self, cx: &mut Cursor<'a>, ctx: &C, reader: &R) -> Option<R::Value> {
+        let value = reader.read_clean(cx, ctx);
+        if self.repeated { None } else { value }
+    }
+
+    /// Reads a field that has a default, which `null` asks for.
+    #[inline]
+    pub fn read_or_null<C: ?Sized, R: Reader<C>>(&self, cx: &mut Cursor<'a>, ctx: &C, reader: &R) -> Option<R::Value> {
+        if !R::NULLABLE && cx.eat_null() { None } else { self.read(cx, ctx, reader) }
+    }
+
+    /// Reads a flattened struct, in a pass of its own over the object.
+    pub fn read_flattened<C: ?Sized, R: Reader<C>>(
+        &self,
+        cx: &mut Cursor<'a>,
+        ctx: &C,
+        reader: &R,
+    ) -> Option<R::Value> {
+        cx.despite_the_end(|cx| {
+            let end = cx.spot();
+            cx.seek(self.start);
+            cx.entry = Entry::Flattened;
+            let value = reader.read_clean(cx, ctx);
+            cx.seek(end);
+            value
+        })
+    }
+
+    /// Finds the field for a key that was not the guess. Any other key is dealt with here, along
+    /// with its value.
+    fn look_up(&mut self, cx: &mut Cursor<'a>) -> Option<usize> {
+        let (fields, window) = (self.shape.fields, cx.window());
+        if let Some(index) = fields.iter().position(|name| cx.eat_name(window, name)) {
+            return Some(index);
+        }
+        let (at, key) = cx.key()?;
+        let index = fields.iter().position(|name| name.is(&key));
+        if index.is_none() {
+            self.pass_over(cx, at, key);
+        }
+        index
+    }
+
+    fn pass_over(&mut self, cx: &mut Cursor<'a>, at: usize, key: Cow<'a, str>) {
+        let (is_tag, passed) = match self.entry {
+            Entry::Tagged { tag, passed, .. } => (tag == key, passed),
+            _ => (false, false),
+        };
+        if matches!(self.entry, Entry::Flattened) || self.shape.flattened.iter().any(|inner| inner.count(&key) > 0) {
+            cx.colon();
+            return cx.skim();
+        }
+        let unknown = &mut self.rare.get_or_insert_default().unknown;
+        if is_tag && passed || !unknown.insert(key.clone()) {
+            cx.duplicate_key(at);
+        } else if !is_tag && !self.shape.open {
+            cx.fault(at, Code::UnknownField, |cx| self.unknown_key(cx, &key));
+        }
+        cx.colon();
+        cx.skip();
+    }
+
+    /// The message for `key`, which the cursor is just past.
+    fn unknown_key(&self, cx: &Cursor<'a>, key: &str) -> String {
+        let mut scan = cx.fork(cx.pos());
+        scan.colon();
+        if self.is_wrapped_at(cx, scan.start()) {
+            return WRAPPER.to_owned();
+        }
+        format!("unknown key; {}", slips::choices(key, "keys", self.shape.keys().into_iter()))
+    }
+
+    /// Whether the value at `at` is an object that starts with one of our own keys.
+    pub(super) fn is_wrapped_at(&self, cx: &Cursor<'a>, at: usize) -> bool {
+        slips::first_member(cx, at).is_some_and(|(key, _)| self.shape.count(&key) > 0)
+    }
+
+    /// Skips a field whose sibling has not come yet, to be read at the closing brace.
+    fn postpone(&mut self, cx: &mut Cursor<'a>, index: usize) -> bool {
+        let early = |&(field, sibling): &(usize, usize)| field == index && self.seen.get(sibling) == Some(&0);
+        let postpone = !self.repeated && self.shape.waits.iter().any(early);
+        if postpone {
+            self.rare.get_or_insert_default().postponed.push(index);
+            cx.skim();
+        }
+        postpone
+    }
+
+    fn postponed(&mut self, cx: &mut Cursor<'a>) -> Option<usize> {
+        let rare = self.rare.as_mut()?;
+        if let Some(end) = rare.end.take() {
+            cx.seek(end);
+        }
+        if rare.postponed.is_empty() || cx.peek() != b'}' {
+            return None;
+        }
+        let (index, end) = (rare.postponed.pop()?, cx.spot());
+        (rare.end, self.repeated) = (Some(end), false);
+        cx.seek(Spot { pos: *self.seen.get(index)?, ..end });
+        Some(index)
+    }
+}
+
+pub(super) const WRAPPER: &str =
+    "this is a wrapper key; remove it, and move the fields inside it up to the top level of this object";

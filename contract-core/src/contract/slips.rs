@@ -1,0 +1,159 @@
+//! Naming the mistakes that models make again and again. Nothing here mends one.
+
+use super::cursor::Cursor;
+use crate::report::text::{head, list, quoted};
+
+/// What a reply that does not even start as JSON is instead.
+pub fn instead_of_json(text: &str) -> Option<&'static str> {
+    let text = text.trim_ascii_start();
+    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| text.starts_with(prefix));
+    Some(if starts(&["{", "[", "\""]) {
+        return None;
+    } else if starts(&["`", "~~~"]) {
+        "the reply is in a Markdown code fence; send only the JSON, with no fence"
+    } else if starts(&["<think", "</think", "<reasoning", "<|channel|>"]) {
+        "the reply has a think block; send only the JSON (a server's reasoning setting can keep such blocks out of the reply)"
+    } else if starts(&["\u{feff}"]) {
+        "the reply has a byte order mark; send only the JSON"
+    } else if text.contains("```") {
+        "the reply has prose and a code fence; send only the JSON, with nothing before or after it"
+    } else {
+        "the reply is prose, or has prose before the JSON; send only the JSON, with nothing before or after it"
+    })
+}
+
+/// What follows a complete JSON value.
+pub fn after_json(rest: &str) -> &'static str {
+    match rest.as_bytes().first() {
+        Some(b'{' | b'[' | b',') => "a second value follows the first; send exactly one",
+        Some(b'}' | b']') => "this bracket closes nothing",
+        Some(b'`') => "a code fence follows the JSON; send only the JSON",
+        _ => "prose follows the JSON; send only the JSON",
+    }
+}
+
+/// A habit from another language, at the point between `before` and `after`.
+pub fn in_json(before: &str, after: &str) -> Option<&'static str> {
+    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| after.starts_with(prefix));
+    Some(if before.ends_with('\\') {
+        return None;
+    } else if starts(&["}", "]"]) && before.trim_ascii_end().ends_with(',') {
+        "remove the trailing comma"
+    } else if starts(&["'"]) {
+        "use double quotes, not single quotes"
+    } else if starts(&["//", "/*"]) {
+        "JSON has no comments"
+    } else if starts(&["True", "False", "None", "undefined"]) {
+        "write true, false or null"
+    } else if starts(&["NaN", "Infinity"]) {
+        "JSON has no NaN or Infinity"
+    } else {
+        return None;
+    })
+}
+
+/// The message for the value at `at`, which should have been `expected`.
+pub fn wrong_type(cx: &Cursor<'_>, at: usize, expected: &str) -> String {
+    let found = cx.found(at);
+    let inside = found.strip_prefix('"').map(|text| text.trim_end_matches('"').trim_start_matches(['\\', 'n', ' ']));
+    let (what, advice) = match (cx.byte(at), inside) {
+        (_, Some(text)) if text.starts_with(['[', '{']) => {
+            ("the string ", "; it was sent as JSON inside a string, so write it without the quotes and escapes")
+        }
+        _ if found == "\"null\"" => ("the string ", "; where null is allowed, write it without quotes"),
+        (_, Some(text)) if expected.ends_with(['r']) && text.parse::<f64>().is_ok() => {
+            ("the string ", "; write the number without quotes")
+        }
+        (b'"', _) => ("the string ", ""),
+        (b'{', _)
+            if expected == "an array" && first_member(cx, at).is_some_and(|(_, value)| cx.byte(value) == b'[') =>
+        {
+            ("the object ", "; send the array itself, with no wrapper key")
+        }
+        (b'{', _) => ("the object ", ""),
+        (b'[', _) => ("the array ", ""),
+        _ => ("", ""),
+    };
+    format!("expected {expected}, found {what}{found}{advice}")
+}
+
+/// The first key of the object at `at`, and the offset of its value.
+pub fn first_member(cx: &Cursor<'_>, at: usize) -> Option<(String, usize)> {
+    let mut scan = cx.fork(at);
+    (scan.peek() == b'{').then_some(())?;
+    scan.open(b'{')?;
+    let (_, key) = scan.key()?;
+    scan.colon();
+    Some((key.into_owned(), scan.start()))
+}
+
+/// `names` in quotes, after a word on the one that `found` was probably meant to be.
+pub fn choices<'n>(found: &str, noun: &str, names: impl Iterator<Item = &'n str> + Clone) -> String {
+    let allowed = list(names.clone().map(quoted));
+    if allowed.is_empty() {
+        return format!("no {noun} are allowed here");
+    }
+    format!("{}the allowed {noun} are {allowed}", near_miss(found, names))
+}
+
+fn near_miss<'n>(found: &str, names: impl Iterator<Item = &'n str>) -> String {
+    // Edit distance is quadratic, and nothing this long is a slip of the pen.
+    let found = head(found, 80).to_lowercase();
+    let most = found.chars().count() / 3;
+    let nearest = names
+        .filter(|name| name.len().abs_diff(found.len()) <= 2 * most)
+        .map(|name| (strsim::osa_distance(&found, &name.to_lowercase()), name))
+        .min_by_key(|&(distance, _)| distance);
+    match nearest {
+        Some((0, name)) => format!("letter case counts, so write {}; ", quoted(name)),
+        Some((distance, name)) if distance <= most => format!("did you mean {}? ", quoted(name)),
+        _ => String::new(),
+    }
+}
+
+pub const ECHOED_SCHEMA: &str = "this is the schema itself; send data that follows the schema";
+
+/// Whether the reply is a JSON Schema where an instance of one was wanted.
+pub fn is_schema(cx: &Cursor<'_>) -> bool {
+    let mut scan = cx.fork(0);
+    if scan.peek() != b'{' {
+        return false;
+    }
+    scan.open(b'{');
+    let mut structure = false;
+    let mut first = true;
+    while scan.more(std::mem::take(&mut first), b'}') {
+        let Some((_, key)) = scan.key() else { return false };
+        scan.colon();
+        let at = scan.start();
+        match &*key {
+            "$schema" => structure = true,
+            "properties" => structure |= first_member(cx, at).is_some_and(|(_, value)| is_subschema(cx, value)),
+            "items" => structure |= is_subschema(cx, at),
+            "type"
+            | "title"
+            | "description"
+            | "required"
+            | "additionalProperties"
+            | "$defs"
+            | "$id"
+            | "enum"
+            | "anyOf"
+            | "oneOf"
+            | "allOf"
+            | "if"
+            | "then"
+            | "minItems"
+            | "maxItems"
+            | "uniqueItems" => {}
+            _ => return false,
+        }
+        scan.skim();
+    }
+    structure && !scan.halted()
+}
+
+fn is_subschema(cx: &Cursor<'_>, at: usize) -> bool {
+    const OPENERS: [&str; 9] = ["type", "description", "title", "enum", "const", "anyOf", "oneOf", "$ref", "minLength"];
+    first_member(cx, at).is_some_and(|(key, _)| OPENERS.contains(&&*key))
+}

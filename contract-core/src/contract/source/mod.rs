@@ -1,0 +1,158 @@
+//! Literal matching of a quote against a document. `docs/matching.md` states the rules.
+//!
+//! Both sides are cut into [`piece`]s and rewritten by [`fold`]. Separators that have more than
+//! one reading, such as a hyphen at a line's end, are kept beside the folded text as [`gap`]s, so
+//! one substring [`search`] finds every candidate. A candidate is a match if its gaps agree with
+//! the quote's and both its ends pass the [`boundary`] test.
+
+mod boundary;
+mod chars;
+mod fold;
+mod gap;
+mod hint;
+mod piece;
+mod quote;
+mod search;
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use self::fold::Folded;
+use self::piece::Original;
+pub use self::quote::Quote;
+use self::search::Matches;
+
+/// A document to quote from.
+///
+/// ```
+/// use contract_core::Source;
+///
+/// let source = Source::new("It’s the ﬁnal agree-\nment: 115 mg.");
+///
+/// let quote = source.quote("It's the final agreement").unwrap();
+/// assert_eq!(quote.as_str(), "It’s the ﬁnal agree-\nment");
+///
+/// assert_eq!(source.find("15 mg"), None);
+/// ```
+///
+/// Matching is literal but for typesetting: whitespace, the shapes of quotation marks and dashes,
+/// ligatures, invisible characters, canonical Unicode equivalence and line wraps. A match never
+/// starts or ends inside a number, a combining sequence or a word of a script with letter case.
+///
+/// The first search prepares the text. Later searches, other threads and clones share that work.
+#[derive(Clone)]
+pub struct Source {
+    // `Arc<str>` would copy the caller's `String`.
+    text: Arc<String>,
+    ignore_case: bool,
+    folded: Arc<OnceLock<Folded>>,
+}
+
+impl Source {
+    /// A source in which letter case counts.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: Arc::new(text.into()), ignore_case: false, folded: Arc::default() }
+    }
+
+    /// Lets a quote differ from the source in letter case.
+    ///
+    /// ```
+    /// # use contract_core::Source;
+    /// let source = Source::new("Hauptstraße 5").ignore_case();
+    /// assert_eq!(source.find("HAUPTSTRASSE"), Some(0..12));
+    /// ```
+    #[must_use]
+    pub fn ignore_case(mut self) -> Self {
+        if !self.ignore_case {
+            self.ignore_case = true;
+            self.folded = Arc::default();
+        }
+        self
+    }
+
+    /// The text as it was given.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The first occurrence of `quote`, as a byte range of [`text`](Self::text).
+    ///
+    /// Whitespace around the quote is ignored, and a blank quote occurs nowhere.
+    pub fn find(&self, quote: &str) -> Option<Range<usize>> {
+        self.find_all(quote).next()
+    }
+
+    /// Every occurrence of `quote` in text order, overlapping ones included.
+    ///
+    /// ```
+    /// # use contract_core::Source;
+    /// let source = Source::new("pay now, repay or pay later");
+    /// assert!(source.find_all("pay").eq([0..3, 18..21]));
+    /// ```
+    pub fn find_all<'a>(&'a self, quote: &str) -> impl Iterator<Item = Range<usize>> + use<'a> {
+        Matches::new(self.original(), self.folded(), quote)
+    }
+
+    /// The first occurrence of `quote`, in the source's own words.
+    pub fn quote(&self, quote: &str) -> Option<Quote> {
+        let Range { start, end } = self.find(quote)?;
+        Some(Quote::new(&self.text[start..end], start))
+    }
+
+    /// A short passage that resembles `quote`. It words a hint and never decides a match.
+    pub(crate) fn nearest(&self, quote: &str) -> Option<&str> {
+        hint::nearest(self.original(), self.folded(), quote)
+    }
+
+    fn original(&self) -> Original<'_> {
+        Original { text: &self.text, ignore_case: self.ignore_case }
+    }
+
+    fn folded(&self) -> &Folded {
+        self.folded.get_or_init(|| Folded::new(self.original()))
+    }
+}
+
+impl From<String> for Source {
+    fn from(text: String) -> Self {
+        Self::new(text)
+    }
+}
+
+impl From<&str> for Source {
+    fn from(text: &str) -> Self {
+        Self::new(text)
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Source")
+            .field("start", &&self.text[..chars::floor(&self.text, 40)])
+            .field("len", &self.text.len())
+            .field("ignore_case", &self.ignore_case)
+            .finish()
+    }
+}
+
+/// Whether `text` holds nothing but whitespace and invisible characters.
+#[inline]
+pub(crate) fn is_blank(text: &str) -> bool {
+    !text.as_bytes().first().is_some_and(u8::is_ascii_graphic) && text.chars().all(chars::is_blank)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_blank;
+
+    #[test]
+    fn blank_text_has_nothing_to_see() {
+        for text in ["", " \t\r\n", "\u{A0}\u{200B}\u{AD}\u{FEFF}"] {
+            assert!(is_blank(text), "{text:?}");
+        }
+        for text in ["a", " -", "\u{200B}月"] {
+            assert!(!is_blank(text), "{text:?}");
+        }
+    }
+}

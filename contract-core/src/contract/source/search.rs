@@ -1,0 +1,164 @@
+//! The occurrences of a quote in a folded source.
+
+use std::ops::Range;
+
+use memchr::memmem;
+
+use super::boundary;
+use super::chars::{is_blank, is_dash, is_invisible, is_letter, last_base};
+use super::fold::{Folded, Tracer};
+use super::gap::Gap;
+use super::piece::{Blanks, Original};
+
+/// The spans of the original text that a quote matches, in order.
+pub(super) struct Matches<'a> {
+    text: &'a str,
+    source: &'a Folded,
+    needle: Needle,
+    candidates: Candidates,
+    starts: Tracer<'a>,
+    ends: Tracer<'a>,
+    /// See [`Gaps::agree`](super::gap::Gaps::agree).
+    suspect: usize,
+}
+
+impl<'a> Matches<'a> {
+    pub(super) fn new(original: Original<'a>, source: &'a Folded, quote: &str) -> Self {
+        Self {
+            text: original.text,
+            source,
+            needle: Needle::new(quote, original.ignore_case),
+            candidates: Candidates::default(),
+            starts: Tracer::new(original, source),
+            ends: Tracer::new(original, source),
+            suspect: 0,
+        }
+    }
+
+    /// The span of the candidate at `at`, if it is a match.
+    fn confirm(&mut self, at: usize) -> Option<Range<usize>> {
+        let Folded { text, gaps, .. } = &self.needle.folded;
+        let start = self.needle.widen_start(self.text, self.starts.start(at)?)?;
+        if !boundary::may_start(self.text, start) {
+            return None;
+        }
+        self.ends.catch_up(&self.starts);
+        let end = self.needle.widen_end(self.text, self.ends.end(at + text.len())?)?;
+        let matched =
+            boundary::may_end(self.text, end) && self.source.gaps.agree(at, gaps, text.len(), &mut self.suspect);
+        matched.then_some(start..end)
+    }
+}
+
+impl Iterator for Matches<'_> {
+    type Item = Range<usize>;
+
+    fn next(&mut self) -> Option<Range<usize>> {
+        loop {
+            let (haystack, needle) = (&self.source.text, &self.needle.folded.text);
+            let at = self.candidates.next(haystack.as_bytes(), needle.as_bytes())?;
+            if let Some(span) = self.confirm(at) {
+                return Some(span);
+            }
+        }
+    }
+}
+
+/// A folded quote.
+///
+/// Whether a dash beside a letter is text or a gap depends on what is on its other side, which
+/// at the edge of a quote is unknown. Such a dash is set aside and looked for in the original.
+struct Needle {
+    folded: Folded,
+    /// What stands between a leading dash and the first letter.
+    leading_dash: Option<Gap>,
+    trailing_dash: bool,
+}
+
+impl Needle {
+    fn new(quote: &str, ignore_case: bool) -> Self {
+        let mut text = quote.trim_matches(is_blank);
+        let (mut leading_dash, mut trailing_dash) = (None, false);
+        if let Some(rest) = text.strip_prefix(is_dash) {
+            let blanks = Blanks::leading(rest);
+            if rest[blanks.len..].starts_with(is_letter) {
+                leading_dash = Some(blanks.after_dash(""));
+                text = &rest[blanks.len..];
+            }
+        }
+        if let Some(rest) = text.strip_suffix(is_dash)
+            && last_base(rest).is_some_and(is_letter)
+        {
+            trailing_dash = true;
+            text = rest;
+        }
+        let folded = Folded::new(Original { text, ignore_case });
+        Self { folded, leading_dash, trailing_dash }
+    }
+
+    fn widen_start(&self, text: &str, start: usize) -> Option<usize> {
+        let Some(gap) = self.leading_dash else {
+            return Some(start);
+        };
+        let through_dash = text[..start].trim_end_matches(is_blank);
+        let before = through_dash.strip_suffix(is_dash)?;
+        let found = Blanks::leading(&text[through_dash.len()..]).after_dash(before);
+        found.agrees(gap).then_some(before.len())
+    }
+
+    fn widen_end(&self, text: &str, end: usize) -> Option<usize> {
+        if !self.trailing_dash {
+            return Some(end);
+        }
+        let after = text[end..].trim_start_matches(is_invisible).strip_prefix(is_dash)?;
+        Some(text.len() - after.len())
+    }
+}
+
+/// Every place where a needle's bytes occur, overlapping ones too, in linear time.
+///
+/// Searching afresh one byte after each hit would compare the whole needle at every byte of
+/// `aaaa…`. But the next hit is at least one period on, and one that is exactly there needs only
+/// its last period compared. Any other is over half a needle away, which pays for a new search.
+#[derive(Default)]
+struct Candidates {
+    last: Option<usize>,
+    /// Worked out when a second hit is asked for, which is rare.
+    period: Option<usize>,
+}
+
+impl Candidates {
+    fn next(&mut self, haystack: &[u8], needle: &[u8]) -> Option<usize> {
+        if needle.is_empty() {
+            return None;
+        }
+        let at = match self.last {
+            None => memmem::find(haystack, needle)?,
+            Some(last) => {
+                let period = *self.period.get_or_insert_with(|| period(needle));
+                let from = last + period;
+                if haystack[last + needle.len()..].starts_with(&needle[needle.len() - period..]) {
+                    from
+                } else {
+                    from + memmem::find(&haystack[from..], needle)?
+                }
+            }
+        };
+        self.last = Some(at);
+        Some(at)
+    }
+}
+
+/// The least shift at which `needle` agrees with itself, from Knuth, Morris and Pratt's table.
+fn period(needle: &[u8]) -> usize {
+    let mut borders = vec![0; needle.len()];
+    let mut border = 0;
+    for (at, &byte) in needle.iter().enumerate().skip(1) {
+        while border > 0 && needle[border] != byte {
+            border = borders[border - 1];
+        }
+        border += usize::from(needle[border] == byte);
+        borders[at] = border;
+    }
+    needle.len() - border
+}

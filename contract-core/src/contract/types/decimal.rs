@@ -1,0 +1,97 @@
+//! `rust_decimal::Decimal`, read from the digits and never rounded.
+
+use std::cmp::Ordering;
+
+use rust_decimal::Decimal;
+use schemars::{Schema, json_schema};
+use serde_json::Value;
+
+use crate::contract::cursor::Cursor;
+use crate::contract::decode::Decode;
+use crate::contract::digits::Digits;
+use crate::contract::rules::{IntoBound, Number, Pattern, Ranged};
+use crate::contract::schema::Walk;
+use crate::report::Code;
+
+/// The type serializes as a string by default, so that form is read too.
+const AS_STRING: &str = r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?$";
+static STRING: Pattern = Pattern::new(AS_STRING, AS_STRING);
+
+impl<C: ?Sized> Decode<C> for Decimal {
+    fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
+        let at = cx.start();
+        let value = if cx.at_number() {
+            exact(cx.number()?)
+        } else {
+            let text = cx.string("a number")?;
+            if !STRING.is_match(&text) {
+                cx.expected(at, Code::Format, "a plain number such as 1234.50, with no currency or separators");
+                return None;
+            }
+            exact(&text)
+        };
+        if value.is_none() {
+            cx.expected(at, Code::OutOfRange, "a number of at most 28 digits");
+        }
+        value
+    }
+
+    fn describe(_: &mut Walk, _: &C) -> Schema {
+        json_schema!({ "type": ["number", "string"], "pattern": AS_STRING })
+    }
+}
+
+fn exact(text: &str) -> Option<Decimal> {
+    // This keeps the scale as written: 12.50 stays 12.50.
+    if !text.contains(['e', 'E'])
+        && let Ok(value) = Decimal::from_str_exact(text)
+    {
+        return Some(value);
+    }
+    let digits = Digits::new(text);
+    let magnitude = i128::try_from(digits.mantissa()?).ok()?;
+    let mantissa = if digits.negative { -magnitude } else { magnitude };
+    Decimal::try_from_i128_with_scale(mantissa, digits.scale().try_into().ok()?).ok()
+}
+
+/// A bound on a decimal. It holds `None` for a number that no decimal equals, which nothing passes.
+pub struct Amount(Option<Decimal>);
+
+impl std::fmt::Display for Amount {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.0 {
+            Some(amount) => amount.fmt(f),
+            None => f.write_str("a bound that is not a decimal"),
+        }
+    }
+}
+
+impl Ranged for Decimal {
+    type Bound = Amount;
+    const NOUN: &'static str = "a number";
+
+    fn compare(&self, bound: &Amount) -> Option<Ordering> {
+        bound.0.map(|bound| self.cmp(&bound))
+    }
+
+    fn keyword(bound: &Amount) -> Option<Value> {
+        let text = bound.0?.normalize().to_string();
+        text.parse().map(Number::Int).or_else(|_| text.parse().map(Number::Double)).ok()?.to_value()
+    }
+}
+
+impl IntoBound<Amount> for Decimal {
+    fn into_bound(self) -> Amount {
+        Amount(Some(self))
+    }
+}
+
+impl<T: Into<Number>> IntoBound<Amount> for T {
+    fn into_bound(self) -> Amount {
+        Amount(match self.into() {
+            Number::Int(whole) => Decimal::try_from_i128_with_scale(whole, 0).ok(),
+            other if other.to_f64().is_finite() => exact(&other.to_string()),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,16 @@
+//! Decoders for the types that a contract is built from.
+
+mod foreign;
+#[cfg(any(feature = "chrono", feature = "jiff", feature = "url", feature = "uuid"))]
+mod formats;
+mod list;
+mod map;
+mod number;
+mod scalar;
+mod value;
+mod wrapper;
+
+#[cfg(feature = "rust_decimal")]
+mod decimal;
+
+pub use map::MapKey;

@@ -1,0 +1,60 @@
+//! `serde_json::Value`, for the part of a reply that is free in form.
+
+use schemars::{Schema, json_schema};
+use serde_json::{Map, Value};
+
+use crate::contract::cursor::Cursor;
+use crate::contract::decode::{Decode, Root};
+use crate::contract::schema::Walk;
+
+impl Root for Value {
+    const NAME: &'static str = "value";
+}
+
+/// Built here, because what serde_json makes of a number depends on its features.
+impl<C: ?Sized> Decode<C> for Value {
+    const NULLABLE: bool = true;
+
+    fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
+        match cx.peek() {
+            b'"' => String::decode(cx, &()).map(Self::String),
+            b'[' => Vec::decode(cx, &()).map(Self::Array),
+            b'{' => Map::decode(cx, &()).map(Self::Object),
+            b't' | b'f' => bool::decode(cx, &()).map(Self::Bool),
+            b'n' => <()>::decode(cx, &()).map(|()| Self::Null),
+            _ => {
+                let at = cx.pos();
+                let float = f64::decode(cx, &())?;
+                let text = cx.since(at);
+                let whole = text.parse::<u64>().map(Self::from).or_else(|_| text.parse::<i64>().map(Self::from));
+                Some(whole.ok().filter(|_| text != "-0").unwrap_or(float.into()))
+            }
+        }
+    }
+
+    /// The empty object, since some clients choke on the schema `true`.
+    fn describe(_: &mut Walk, _: &C) -> Schema {
+        json_schema!({})
+    }
+}
+
+impl<C: ?Sized> Decode<C> for Map<String, Value> {
+    fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
+        cx.open(b'{')?;
+        let mut map = Self::new();
+        cx.until(b'}', |cx| {
+            let Some((at, key)) = cx.key() else { return };
+            if map.contains_key(&*key) {
+                cx.duplicate_key(at);
+            }
+            cx.colon();
+            // The cursor remembers a failure, so what stands in for the value is never seen.
+            map.insert(key.into_owned(), Value::decode(cx, &()).unwrap_or_default());
+        });
+        Some(map)
+    }
+
+    fn describe(_: &mut Walk, _: &C) -> Schema {
+        json_schema!({ "type": "object", "additionalProperties": {} })
+    }
+}

@@ -1,0 +1,175 @@
+//! Putting a request together.
+
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::{Awaited, BoxError, Direct, Message, NoFallback, NoVerify, Policy, Recorder};
+use crate::contract::Limits;
+use crate::report::Fault;
+
+/// The messages of a request: a string, one message, or a history. A borrowed history is copied,
+/// so the caller's own is never changed.
+#[derive(Clone, Debug)]
+pub struct Input(Vec<Message>);
+
+macro_rules! inputs {
+    ($($ty:ty => $messages:expr;)*) => {$(
+        impl From<$ty> for Input {
+            fn from(input: $ty) -> Self {
+                Self($messages(input))
+            }
+        }
+    )*};
+}
+
+inputs! {
+    &str => |text| vec![Message::user(text)];
+    String => |text| vec![Message::user(text)];
+    &String => |text| vec![Message::user(text)];
+    Message => |message| vec![message];
+    Vec<Message> => Vec::from;
+    &Vec<Message> => Vec::clone;
+    &[Message] => Vec::from;
+}
+
+impl<const N: usize> From<[Message; N]> for Input {
+    fn from(messages: [Message; N]) -> Self {
+        Self(messages.into())
+    }
+}
+
+/// A request for an `A` that has not been sent yet. `X` holds the context, `V` is the verify step
+/// and `F` the fallback model.
+///
+/// ```
+/// use contract_core::{Contract, Reply, Request};
+///
+/// #[derive(Contract)]
+/// struct Rating {
+///     stars: u8,
+/// }
+///
+/// let model = |request: &Request| {
+///     assert!(request.system().contains("stars"));
+///     Reply::new(r#"{"stars": 4}"#, "end_turn")
+/// };
+/// let accepted = Rating::request("Good, but late.").max_tokens(100).run(model)?;
+/// assert_eq!(accepted.value.stars, 4);
+/// # Ok::<(), contract_core::Error>(())
+/// ```
+#[must_use = "nothing is sent until the request is run"]
+pub struct Ask<A, X = &'static (), V = NoVerify, F = NoFallback> {
+    pub(crate) settings: Settings,
+    pub(crate) context: X,
+    pub(crate) verify: V,
+    pub(crate) fallback: F,
+    answer: PhantomData<fn() -> A>,
+}
+
+#[derive(Default)]
+pub(crate) struct Settings {
+    pub messages: Vec<Message>,
+    pub system: Option<String>,
+    pub prompt: Option<String>,
+    pub max_tokens: Option<u32>,
+    pub options: Map<String, Value>,
+    pub policy: Policy,
+    pub limits: Limits,
+    pub trace_id: Option<String>,
+    pub recorder: Option<Arc<dyn Recorder>>,
+    pub has_fallback: bool,
+}
+
+impl<A> Ask<A> {
+    pub(crate) fn new(Input(messages): Input) -> Self {
+        Ask::with(Settings { messages, ..Settings::default() }, &(), NoVerify, NoFallback)
+    }
+}
+
+impl<A, X, V, F> Ask<A, X, V, F> {
+    fn with(settings: Settings, context: X, verify: V, fallback: F) -> Self {
+        Self { settings, context, verify, fallback, answer: PhantomData }
+    }
+
+    /// The facts that the contract declares: a reference, or an `Arc` for a `'static` future.
+    pub fn context<Y: Deref>(self, context: Y) -> Ask<A, Y, V, F> {
+        Ask::with(self.settings, context, self.verify, self.fallback)
+    }
+
+    /// Your system prompt. The contract's prompt follows it.
+    pub fn system(mut self, system: impl Into<String>) -> Self {
+        self.settings.system = Some(system.into());
+        self
+    }
+
+    /// Your own text in place of the contract's prompt. It may be empty.
+    pub fn prompt(mut self, prompt: impl Into<String>) -> Self {
+        self.settings.prompt = Some(prompt.into());
+        self
+    }
+
+    /// The cap on output tokens for each call. Providers count thinking towards it.
+    pub fn max_tokens(mut self, max_tokens: u32) -> Self {
+        self.settings.max_tokens = Some(max_tokens);
+        self
+    }
+
+    /// A field for the provider's request body, such as `temperature`. An object is merged with
+    /// the one that is there, and `null` removes a field.
+    pub fn option(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.settings.options.insert(key.into(), value.into());
+        self
+    }
+
+    /// What to do about each kind of wrong.
+    pub fn policy(mut self, policy: Policy) -> Self {
+        self.settings.policy = policy;
+        self
+    }
+
+    /// Limits of your own on each reply.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.settings.limits = limits;
+        self
+    }
+
+    /// Your id for the exchange, in place of a fresh one.
+    pub fn trace_id(mut self, trace_id: impl Into<String>) -> Self {
+        self.settings.trace_id = Some(trace_id.into());
+        self
+    }
+}
+
+impl<A, X, F> Ask<A, X, NoVerify, F> {
+    /// A last check on a value that has passed its contract, such as a look-up in a database.
+    ///
+    /// Its faults go through the policy and the log like any others. Its error ends the exchange
+    /// with [`Error::Verify`](super::Error::Verify), and is never shown to the model.
+    pub fn verify<V, E>(self, verify: V) -> Ask<A, X, Direct<V>, F>
+    where
+        V: FnMut(&A) -> Result<Vec<Fault>, E>,
+        E: Into<BoxError>,
+    {
+        Ask::with(self.settings, self.context, Direct(verify), self.fallback)
+    }
+
+    /// [`verify`](Self::verify) with an async closure, for the async drivers.
+    pub fn verify_async<V, E>(self, verify: V) -> Ask<A, X, Awaited<V>, F>
+    where
+        V: AsyncFnMut(&A) -> Result<Vec<Fault>, E>,
+        E: Into<BoxError>,
+    {
+        Ask::with(self.settings, self.context, Awaited(verify), self.fallback)
+    }
+}
+
+impl<A, X, V> Ask<A, X, V, NoFallback> {
+    /// A model to ask, from a fresh history, when the policy gives up on the first.
+    pub fn fallback<F>(mut self, model: F) -> Ask<A, X, V, F> {
+        self.settings.has_fallback = true;
+        Ask::with(self.settings, self.context, self.verify, model)
+    }
+}

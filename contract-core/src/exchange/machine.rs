@@ -1,0 +1,315 @@
+//! The state machine. Each state is consumed by the step that leaves it.
+
+use std::io;
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use tracing::Span;
+
+use super::ask::Settings;
+use super::outcome::Refused;
+use super::policy::Retry;
+use super::{
+    Accepted, Answer, Ask, Attempt, BoxError, Error, Evidence, Failure, Message, Policy, Refusal, Reply, Request,
+    SetupError, Wanted, repair, trace,
+};
+use crate::contract::Limits;
+use crate::report::{Fault, Rejection};
+
+/// Keeps failed attempts. The journal is one, and the only I/O behind this layer.
+pub(crate) trait Recorder: Send + Sync {
+    fn record(&self, failed: &Failed<'_>) -> io::Result<()>;
+}
+
+pub(crate) struct Failed<'a> {
+    pub contract: &'static str,
+    pub trace_id: &'a str,
+    /// From 1.
+    pub attempt: usize,
+    pub request: &'a Request,
+    /// The caller's messages.
+    pub input: &'a [Message],
+    pub reply: &'a Reply,
+    pub rejection: &'a Rejection,
+    /// Whether the reply passed its contract, and the verify step found the faults.
+    pub by_verify: bool,
+}
+
+/// An exchange that waits for a reply.
+///
+/// ```
+/// use contract_core::exchange::{Step, Verdict};
+/// use contract_core::{Contract, Reply};
+///
+/// #[derive(Contract)]
+/// struct Rating {
+///     stars: u8,
+/// }
+///
+/// let mut replies = ["Four stars!", r#"{"stars": 4}"#].into_iter();
+/// let mut exchange = Rating::request("Good, but late.").start()?;
+/// let accepted = loop {
+///     // Send `exchange.request()` by any means.
+///     let reply = Reply::new(replies.next().unwrap(), "stop");
+///     let verdict = match exchange.receive(reply) {
+///         Step::Checked(candidate) => candidate.conclude(Vec::new()),
+///         Step::Rejected(verdict) => verdict,
+///     };
+///     match verdict {
+///         Verdict::Again(next) => exchange = next,
+///         Verdict::Accepted(accepted) => break accepted,
+///         Verdict::Refused(refusal) => return Err(refusal.into()),
+///     }
+/// };
+/// assert_eq!(accepted.evidence.attempts().len(), 2);
+/// # Ok::<(), contract_core::Error>(())
+/// ```
+#[must_use]
+pub struct Exchange<A, X = &'static ()> {
+    state: Box<State>,
+    pub(super) context: X,
+    answer: PhantomData<fn() -> A>,
+}
+
+/// A value that has passed its contract, and waits for the verify step.
+#[must_use]
+pub struct Candidate<A, X = &'static ()> {
+    exchange: Exchange<A, X>,
+    reply: Box<Reply>,
+    value: A,
+}
+
+/// What the contract made of a reply.
+#[must_use]
+pub enum Step<A, X = &'static ()> {
+    /// It passed.
+    Checked(Candidate<A, X>),
+    /// It did not, and the policy has decided what follows.
+    Rejected(Verdict<A, X>),
+}
+
+/// Where an exchange stands after an attempt.
+#[must_use]
+pub enum Verdict<A, X = &'static ()> {
+    /// There is another request to send.
+    Again(Exchange<A, X>),
+    /// It has ended with a value.
+    Accepted(Accepted<A>),
+    /// It has ended without one.
+    Refused(Refusal),
+}
+
+/// All that does not depend on the types, so that it is compiled once.
+struct State {
+    contract: &'static str,
+    request: Request,
+    /// How many of the request's messages were in the first request.
+    fresh: usize,
+    policy: Policy,
+    tries_left: Policy,
+    limits: Limits,
+    has_fallback: bool,
+    on_fallback: bool,
+    evidence: Evidence,
+    recorder: Option<Arc<dyn Recorder>>,
+    span: Span,
+    attempt_span: Span,
+}
+
+impl<A: Answer<X::Target>, X: Deref> Ask<A, X> {
+    /// The exchange, for driving it yourself.
+    pub fn start(self) -> Result<Exchange<A, X>, SetupError> {
+        Exchange::new(self.settings, self.context)
+    }
+}
+
+impl<A: Answer<X::Target>, X: Deref> Exchange<A, X> {
+    pub(super) fn new(settings: Settings, context: X) -> Result<Self, SetupError> {
+        let state = State::new(A::NAME, A::wanted(&context)?, settings)?;
+        Ok(Self { state, context, answer: PhantomData })
+    }
+
+    /// Checks the reply to [`request`](Self::request).
+    pub fn receive(self, reply: Reply) -> Step<A, X> {
+        trace::replied(self.span(), &reply);
+        match A::judge(&reply, &self.context, self.limits()) {
+            Ok(value) => Step::Checked(Candidate { exchange: self, reply: Box::new(reply), value }),
+            Err(rejection) => Step::Rejected(self.reject(reply, rejection, false)),
+        }
+    }
+}
+
+impl<A, X> Exchange<A, X> {
+    /// The request to send next.
+    pub fn request(&self) -> &Request {
+        &self.state.request
+    }
+
+    /// The attempts so far.
+    pub fn evidence(&self) -> &Evidence {
+        &self.state.evidence
+    }
+
+    /// The span to make the call in.
+    pub fn span(&self) -> &Span {
+        &self.state.attempt_span
+    }
+
+    /// Ends the exchange because the request could not be answered.
+    pub fn fail(self, cause: impl Into<BoxError>) -> Error {
+        self.span().record("error.type", "model_error");
+        Error::Model(Failure { cause: cause.into(), evidence: self.state.end("model_error") })
+    }
+
+    /// Hands the exchange to another model, from a fresh history, when the policy gives up on this
+    /// one. [`on_fallback`](Self::on_fallback) then tells which to call.
+    pub fn with_fallback(mut self) -> Self {
+        self.state.has_fallback = true;
+        self
+    }
+
+    /// Whether the next request is for the fallback model.
+    pub fn on_fallback(&self) -> bool {
+        self.state.on_fallback
+    }
+
+    pub(super) fn limits(&self) -> &Limits {
+        &self.state.limits
+    }
+
+    pub(super) fn reject(mut self, reply: Reply, rejection: Rejection, by_verify: bool) -> Verdict<A, X> {
+        if self.state.go_on(reply, &rejection, by_verify) {
+            Verdict::Again(self)
+        } else {
+            Verdict::Refused(self.state.refuse(rejection))
+        }
+    }
+}
+
+impl<A, X> Candidate<A, X> {
+    /// The value, for the verify step to look at.
+    pub fn value(&self) -> &A {
+        &self.value
+    }
+
+    /// Takes the verify step's faults. With none, the value is accepted.
+    pub fn conclude(self, faults: Vec<Fault>) -> Verdict<A, X> {
+        let Self { mut exchange, reply, value } = self;
+        if faults.is_empty() {
+            exchange.state.keep(*reply, None, None);
+            return Verdict::Accepted(Accepted { value, evidence: exchange.state.end("accepted") });
+        }
+        let limits = exchange.limits();
+        let rejection =
+            Rejection::new(&reply.raw(), reply.stop.clone(), faults, limits.complaint_bytes).capped(limits.faults);
+        exchange.reject(*reply, rejection, true)
+    }
+
+    /// Ends the exchange because the verify step could not do its work.
+    pub fn fail(self, cause: impl Into<BoxError>) -> Error {
+        let mut state = self.exchange.state;
+        state.keep(*self.reply, None, None);
+        Error::Verify(Failure { cause: cause.into(), evidence: state.end("verify_error") })
+    }
+}
+
+impl State {
+    fn new(contract: &'static str, wanted: Wanted, settings: Settings) -> Result<Box<Self>, SetupError> {
+        let Settings {
+            mut messages,
+            system,
+            prompt,
+            max_tokens,
+            options,
+            policy,
+            limits,
+            trace_id,
+            recorder,
+            has_fallback,
+        } = settings;
+        if messages.is_empty() {
+            return Err(SetupError::NoMessages);
+        }
+        // As turns, examples are followed; in the system prompt, a small model ignores them.
+        let examples = if let Wanted::Value(definition) = &wanted { definition.examples } else { &[] };
+        messages.splice(
+            ..0,
+            examples.iter().flat_map(|example| [Message::user(example.input), Message::assistant(example.reply)]),
+        );
+        let trace_id = trace_id.unwrap_or_else(trace::fresh_id);
+        let span = trace::exchange(contract, &trace_id);
+        Ok(Box::new(Self {
+            contract,
+            fresh: messages.len(),
+            request: Request {
+                wanted,
+                system,
+                prompt,
+                messages,
+                example_turns: 2 * examples.len(),
+                max_tokens,
+                options,
+            },
+            policy,
+            tries_left: policy,
+            limits,
+            has_fallback,
+            on_fallback: false,
+            evidence: Evidence { trace_id, attempts: Vec::new() },
+            recorder,
+            attempt_span: trace::attempt(&span, 1, max_tokens),
+            span,
+        }))
+    }
+
+    /// Logs a failed attempt, and prepares the next request if there is to be one.
+    fn go_on(&mut self, reply: Reply, rejection: &Rejection, by_verify: bool) -> bool {
+        let journal_error = self.log(&reply, rejection, by_verify);
+        let retry = self.tries_left.spend(rejection.kinds());
+        let repair = (retry == Some(Retry::Repair))
+            .then(|| repair::turns(&reply, rejection, &self.request.wanted, &self.limits));
+        self.keep(reply, Some(rejection.clone()), journal_error);
+        match repair {
+            Some(turns) => self.request.messages.extend(turns),
+            None => self.request.messages.truncate(self.fresh),
+        }
+        if retry.is_none() {
+            if self.on_fallback || !self.has_fallback {
+                return false;
+            }
+            (self.on_fallback, self.tries_left) = (true, self.policy);
+        }
+        self.attempt_span = trace::attempt(&self.span, self.evidence.attempts.len() + 1, self.request.max_tokens);
+        true
+    }
+
+    fn log(&self, reply: &Reply, rejection: &Rejection, by_verify: bool) -> Option<io::Error> {
+        let Self { contract, request, evidence: Evidence { trace_id, attempts }, .. } = self;
+        trace::rejected(&self.attempt_span, trace_id, rejection);
+        let (attempt, input) = (attempts.len() + 1, self.input());
+        let failed = Failed { contract, trace_id, attempt, request, input, reply, rejection, by_verify };
+        let error = self.recorder.as_ref()?.record(&failed).err()?;
+        trace::unrecorded(&self.attempt_span, trace_id, &error);
+        Some(error)
+    }
+
+    fn input(&self) -> &[Message] {
+        self.request.messages.get(self.request.example_turns..self.fresh).unwrap_or_default()
+    }
+
+    fn keep(&mut self, reply: Reply, rejection: Option<Rejection>, journal_error: Option<io::Error>) {
+        let journal_error = journal_error.map(Arc::new);
+        self.evidence.attempts.push(Attempt { reply, rejection, fallback: self.on_fallback, journal_error });
+    }
+
+    fn refuse(self, last: Rejection) -> Refusal {
+        let (system, messages) = (self.request.system(), self.input().to_vec());
+        Refusal(Box::new(Refused { last, system, messages, evidence: self.end("refused") }))
+    }
+
+    fn end(self, outcome: &str) -> Evidence {
+        trace::ended(&self.span, outcome, self.evidence.usage());
+        self.evidence
+    }
+}

@@ -1,0 +1,38 @@
+//! Layer 3: ask, check, repair, fall back, refuse.
+//!
+//! [`Exchange`] is a state machine without I/O. [`Ask::run`] and its relatives are thin loops over
+//! it; drive it yourself if they do not suit.
+
+mod answer;
+mod ask;
+mod drive;
+mod machine;
+mod message;
+mod model;
+mod outcome;
+mod policy;
+mod repair;
+mod reply;
+mod request;
+mod script;
+pub(crate) mod stream;
+mod tools;
+mod trace;
+mod verify;
+
+pub use answer::Answer;
+#[doc(hidden)]
+pub use answer::read;
+pub use ask::{Ask, Input};
+pub use machine::{Candidate, Exchange, Step, Verdict};
+pub(crate) use machine::{Failed, Recorder};
+pub use message::{Call, Message, Part, ToolResult, Turn};
+pub use model::{AsyncModel, BoxError, IntoReply, Model, NoFallback};
+pub use outcome::{Accepted, Attempt, Error, Evidence, Failure, Refusal, SetupError};
+pub use policy::Policy;
+pub(crate) use reply::Asked;
+pub use reply::{Reply, Usage};
+pub use request::{Definition, Request, Wanted};
+pub use script::Script;
+pub use tools::{Called, Calls, ToolSet, Toolbox};
+pub use verify::{Awaited, Direct, NoVerify, Verify, VerifyAsync};

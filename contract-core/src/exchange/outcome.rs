@@ -1,0 +1,227 @@
+//! How an exchange ends. Every ending keeps the evidence.
+
+use std::sync::Arc;
+use std::{fmt, io};
+
+use super::{BoxError, Message, Reply, Usage};
+use crate::report::text::{EXCERPT, one_line};
+use crate::report::{Fault, Kind, Rejection, Stop};
+
+/// A value that has passed every check.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Accepted<T> {
+    /// The checked value.
+    pub value: T,
+    /// Every attempt. The last is the one that passed.
+    pub evidence: Evidence,
+}
+
+impl<T> Accepted<T> {
+    /// The model's turn, to append to the history when the conversation goes on.
+    pub fn to_message(&self) -> Message {
+        self.evidence.attempts.last().map_or_else(|| Message::assistant(""), |attempt| attempt.reply.to_message())
+    }
+}
+
+/// What happened in one exchange.
+#[derive(Clone, Debug)]
+pub struct Evidence {
+    pub(super) trace_id: String,
+    pub(super) attempts: Vec<Attempt>,
+}
+
+impl Evidence {
+    /// The caller's id for the exchange, or a fresh one. Logs and the journal carry it too.
+    pub fn trace_id(&self) -> &str {
+        &self.trace_id
+    }
+
+    /// Every reply that came, in order.
+    pub fn attempts(&self) -> &[Attempt] {
+        &self.attempts
+    }
+
+    /// The tokens of all attempts, failed ones included.
+    pub fn usage(&self) -> Usage {
+        self.attempts.iter().map(Attempt::usage).sum()
+    }
+}
+
+/// One reply, and what was wrong with it.
+#[derive(Clone, Debug)]
+pub struct Attempt {
+    pub(super) reply: Reply,
+    pub(super) rejection: Option<Rejection>,
+    pub(super) fallback: bool,
+    pub(super) journal_error: Option<Arc<io::Error>>,
+}
+
+impl Attempt {
+    /// The reply as received.
+    pub fn reply(&self) -> &Reply {
+        &self.reply
+    }
+
+    /// The text or arguments that were checked.
+    pub fn raw(&self) -> std::borrow::Cow<'_, str> {
+        self.reply.raw()
+    }
+
+    /// Why the model stopped.
+    pub fn stop(&self) -> &Stop {
+        self.reply.stop()
+    }
+
+    /// The tokens that the call took.
+    pub fn usage(&self) -> Usage {
+        self.reply.usage()
+    }
+
+    /// Why the reply was rejected, if it was.
+    pub fn rejection(&self) -> Option<&Rejection> {
+        self.rejection.as_ref()
+    }
+
+    /// The rejection's faults, or none.
+    pub fn faults(&self) -> &[Fault] {
+        self.rejection().map_or(&[], Rejection::faults)
+    }
+
+    /// Whether the fallback model gave this reply.
+    pub fn is_fallback(&self) -> bool {
+        self.fallback
+    }
+
+    /// Why this attempt is missing from the journal, if writing it failed.
+    pub fn journal_error(&self) -> Option<&io::Error> {
+        self.journal_error.as_deref()
+    }
+}
+
+/// Why an exchange gave no value.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The models answered, and no reply passed. This is the one to escalate.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// The model function failed.
+    #[error("the model call failed")]
+    Model(#[source] Failure),
+    /// The verify step could not do its work, so the reply neither passed nor failed.
+    #[error("the verify step failed")]
+    Verify(#[source] Failure),
+    /// Nothing was sent.
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+}
+
+impl Error {
+    /// The attempts so far. There is none if nothing was sent.
+    pub fn evidence(&self) -> Option<&Evidence> {
+        match self {
+            Self::Refused(refusal) => Some(refusal.evidence()),
+            Self::Model(failure) | Self::Verify(failure) => Some(&failure.evidence),
+            Self::Setup(_) => None,
+        }
+    }
+}
+
+/// An exchange in which no reply passed, with all that a person needs to take over.
+#[derive(Clone)]
+pub struct Refusal(pub(super) Box<Refused>);
+
+#[derive(Clone)]
+pub(super) struct Refused {
+    pub last: Rejection,
+    pub evidence: Evidence,
+    pub system: String,
+    pub messages: Vec<Message>,
+}
+
+impl Refusal {
+    /// The kind of the last rejection.
+    pub fn kind(&self) -> Kind {
+        self.0.last.kind()
+    }
+
+    /// Why the last reply was rejected.
+    pub fn rejection(&self) -> &Rejection {
+        &self.0.last
+    }
+
+    /// Every attempt.
+    pub fn evidence(&self) -> &Evidence {
+        &self.0.evidence
+    }
+
+    /// The system prompt.
+    pub fn system(&self) -> &str {
+        &self.0.system
+    }
+
+    /// The caller's messages.
+    pub fn messages(&self) -> &[Message] {
+        &self.0.messages
+    }
+}
+
+/// Names codes only, since an error's text tends to end up in logs and messages quote the source.
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (count, trace) = (self.evidence().attempts.len(), one_line(self.evidence().trace_id(), EXCERPT));
+        let (codes, plural) = (super::trace::codes(self.rejection()), if count == 1 { "" } else { "s" });
+        write!(f, "refused as {} ({codes}) after {count} attempt{plural}, trace {trace}", self.kind())
+    }
+}
+
+/// Leaves the prompts out.
+impl fmt::Debug for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Refusal").field("kind", &self.kind()).field("evidence", self.evidence()).finish_non_exhaustive()
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+/// An error of your model function or verify step, with the attempts before it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The error. Downcast it to get your own type back.
+    pub cause: BoxError,
+    /// The attempts so far.
+    pub evidence: Evidence,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.cause.fmt(f)
+    }
+}
+
+impl std::error::Error for Failure {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.cause.source()
+    }
+}
+
+/// A mistake in the program, found before any request.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetupError {
+    /// A worked example would teach the model to break the contract.
+    #[error("example {} of `{contract}` does not meet its own contract. {rejection}", index + 1)]
+    BadExample {
+        /// The contract's name.
+        contract: &'static str,
+        /// Which of its examples, from 0.
+        index: usize,
+        /// What is wrong with it.
+        rejection: Rejection,
+    },
+    /// The history is empty.
+    #[error("the request has no messages")]
+    NoMessages,
+}

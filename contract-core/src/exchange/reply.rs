@@ -1,0 +1,136 @@
+use std::borrow::Cow;
+use std::iter::Sum;
+use std::ops::Add;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Call, Message, Turn};
+use crate::report::Stop;
+
+/// What a model sent back, not yet checked.
+///
+/// ```
+/// use contract_core::{Reply, Usage};
+///
+/// let reply = Reply::new(r#"{"stars": 4}"#, "end_turn").with_usage(Usage::new(120, 6));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reply {
+    pub(crate) turn: Turn,
+    pub(crate) stop: Stop,
+    pub(crate) usage: Usage,
+    pub(crate) model: Option<String>,
+    pub(crate) asked: Asked,
+}
+
+/// How the reply was asked for, which decides where its answer must be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Asked {
+    /// As a call, so that text is no answer.
+    pub as_call: bool,
+    /// With a root that is not an object inside a wrapper.
+    pub wrapped: bool,
+}
+
+impl Reply {
+    /// A reply of text, and the provider's word for why the model stopped.
+    pub fn new(text: impl Into<String>, stop: impl Into<Stop>) -> Self {
+        let turn = Turn { text: text.into(), ..Turn::default() };
+        Self { turn, stop: stop.into(), usage: Usage::default(), model: None, asked: Asked::default() }
+    }
+
+    /// A reply to a request for tool calls. There may be none.
+    pub fn calling(calls: impl IntoIterator<Item = Call>, stop: impl Into<Stop>) -> Self {
+        let mut reply = Self::new("", stop);
+        reply.turn.calls.extend(calls);
+        reply.asked.as_call = true;
+        reply
+    }
+
+    /// Sets the tokens that the call took.
+    #[must_use]
+    pub fn with_usage(self, usage: Usage) -> Self {
+        Self { usage, ..self }
+    }
+
+    /// Sets the name of the model that answered, for traces and the journal.
+    #[must_use]
+    pub fn with_model(self, model: impl Into<String>) -> Self {
+        Self { model: Some(model.into()), ..self }
+    }
+
+    /// The text, without any thinking.
+    pub fn text(&self) -> &str {
+        &self.turn.text
+    }
+
+    /// The tools that the model called.
+    pub fn calls(&self) -> &[Call] {
+        &self.turn.calls
+    }
+
+    /// What is checked: the arguments of each call, a line apart, or else the text.
+    pub fn raw(&self) -> Cow<'_, str> {
+        match self.calls() {
+            [] => Cow::Borrowed(self.text()),
+            [call] => Cow::Borrowed(&call.arguments),
+            calls => Cow::Owned(calls.iter().map(|call| &*call.arguments).collect::<Vec<_>>().join("\n")),
+        }
+    }
+
+    /// Why the model stopped.
+    pub fn stop(&self) -> &Stop {
+        &self.stop
+    }
+
+    /// The tokens that the call took, or zeros if the provider did not say.
+    pub fn usage(&self) -> Usage {
+        self.usage
+    }
+
+    /// The name of the model that answered, if the provider gave it.
+    pub fn model(&self) -> Option<&str> {
+        self.model.as_deref()
+    }
+
+    /// The reply as a turn of the history, with any signatures that its provider wants back.
+    pub fn to_message(&self) -> Message {
+        Message::Assistant(self.turn.clone())
+    }
+}
+
+/// Tokens taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Usage {
+    /// Cached tokens included.
+    pub input: u64,
+    /// Thinking included.
+    pub output: u64,
+}
+
+impl Usage {
+    /// From the counts of input and output tokens.
+    pub fn new(input: u64, output: u64) -> Self {
+        Self { input, output }
+    }
+
+    /// Input and output together.
+    pub fn total(self) -> u64 {
+        self.input.saturating_add(self.output)
+    }
+}
+
+impl Add for Usage {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::new(self.input.saturating_add(other.input), self.output.saturating_add(other.output))
+    }
+}
+
+impl Sum for Usage {
+    fn sum<I: Iterator<Item = Self>>(usages: I) -> Self {
+        usages.fold(Self::default(), Add::add)
+    }
+}

@@ -1,0 +1,154 @@
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use schemars::Schema;
+use serde_json::{Map, Value};
+
+use super::{Message, SetupError};
+use crate::contract::check::check;
+use crate::contract::decode::{Decode, Example, Root};
+use crate::contract::schema::Described;
+use crate::contract::{Limits, Source};
+
+/// One call to a model, in no provider's format.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub(crate) wanted: Wanted,
+    /// The caller's system prompt.
+    pub(crate) system: Option<String>,
+    /// The caller's replacement for the contract's prompt.
+    pub(crate) prompt: Option<String>,
+    /// Worked examples, the caller's messages, and then any repairs.
+    pub(crate) messages: Vec<Message>,
+    pub(crate) example_turns: usize,
+    pub(crate) max_tokens: Option<u32>,
+    pub(crate) options: Map<String, Value>,
+}
+
+/// What a request asks for.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Wanted {
+    /// One value of a contract.
+    Value(Definition),
+    /// Exactly one call of one of these tools.
+    Call(Vec<Definition>),
+    /// One call or more.
+    Calls(Vec<Definition>),
+}
+
+impl Wanted {
+    /// The contract, or the tools.
+    pub fn definitions(&self) -> &[Definition] {
+        match self {
+            Self::Value(definition) => std::slice::from_ref(definition),
+            Self::Call(tools) | Self::Calls(tools) => tools,
+        }
+    }
+
+    /// Changes when any schema does.
+    pub(crate) fn fingerprint(&self) -> String {
+        let parts = self.definitions().iter().map(|definition| definition.described.fingerprint());
+        format!("{:016x}", parts.fold(0, |all: u64, one| all.rotate_left(7) ^ one))
+    }
+
+    /// What to tell a model that is to answer by calling.
+    pub(crate) fn call_prompt(&self) -> String {
+        let mut prompt = match self {
+            Self::Value(definition) => format!("Answer by calling the tool {}, exactly once.", definition.name),
+            Self::Call(_) => "Answer by calling exactly one of the tools.".to_owned(),
+            Self::Calls(_) => "Answer by calling one or more of the tools.".to_owned(),
+        };
+        // Not as turns: Gemini refuses a call in the history that lacks its signature.
+        for definition in self.definitions() {
+            for Example { input, reply } in definition.examples {
+                let (name, input) = (definition.name, Value::from(*input));
+                prompt += &format!("\n\nFor the message {input}, call {name} with:\n{reply}");
+            }
+        }
+        prompt
+    }
+}
+
+impl Request {
+    /// What the request asks for.
+    pub fn wanted(&self) -> &Wanted {
+        &self.wanted
+    }
+
+    /// The schema of the reply's text. A request for tool calls has none.
+    pub fn schema(&self) -> Option<&Schema> {
+        if let Wanted::Value(definition) = &self.wanted { Some(definition.schema()) } else { None }
+    }
+
+    /// The system prompt: the caller's, and then the contract's.
+    pub fn system(&self) -> String {
+        self.system_with(|| match &self.wanted {
+            Wanted::Value(definition) => definition.described.prompt().into(),
+            tools => tools.call_prompt().into(),
+        })
+    }
+
+    pub(crate) fn system_with<'r>(&'r self, generated: impl FnOnce() -> Cow<'r, str>) -> String {
+        let prompt = self.prompt.as_deref().map_or_else(generated, Cow::Borrowed);
+        match self.system.as_deref() {
+            Some(system) if !prompt.is_empty() => format!("{system}\n\n{prompt}"),
+            Some(system) => system.to_owned(),
+            None => prompt.into_owned(),
+        }
+    }
+
+    /// The turns to send: worked examples, the caller's messages, and then any repairs.
+    pub fn messages(&self) -> &[Message] {
+        &self.messages
+    }
+
+    /// The cap on output tokens, if the caller set one.
+    pub fn max_tokens(&self) -> Option<u32> {
+        self.max_tokens
+    }
+
+    /// The caller's own fields for the provider's request body.
+    pub fn options(&self) -> &Map<String, Value> {
+        &self.options
+    }
+}
+
+/// A contract as a provider is told of it.
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub(crate) name: &'static str,
+    pub(crate) described: Arc<Described>,
+    pub(crate) examples: &'static [Example],
+}
+
+impl Definition {
+    /// The definition of `T`. Pass `&()` for no context. It fails if one of the type's worked
+    /// examples does not meet the contract.
+    pub fn of<T: Root + Decode<C>, C: ?Sized>(context: &C) -> Result<Self, SetupError> {
+        for (index, example) in T::EXAMPLES.iter().enumerate() {
+            let input = Source::new(example.input);
+            let checked = check(example.reply, "stop".into(), &Limits::DEFAULT, |cx| {
+                cx.example = Some(&input);
+                T::decode(cx, context)
+            });
+            checked.map_err(|rejection| SetupError::BadExample { contract: T::NAME, index, rejection })?;
+        }
+        Ok(Self { name: T::NAME, described: Described::of::<T, C>(context), examples: T::EXAMPLES })
+    }
+
+    /// A name that every provider accepts.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The type's doc comment, and its rules.
+    pub fn description(&self) -> Option<&str> {
+        self.described.annotated.get("description")?.as_str()
+    }
+
+    /// The full schema, before any provider's dialect.
+    pub fn schema(&self) -> &Schema {
+        self.described.schema()
+    }
+}

@@ -1,0 +1,99 @@
+//! Spans and events, with OpenTelemetry's GenAI attribute names. No prompt goes here.
+
+use std::hash::{BuildHasher, RandomState};
+
+use tracing::field::Empty;
+use tracing::{Span, info_span, warn};
+
+use super::{Reply, Usage};
+use crate::report::Rejection;
+use crate::report::text::head;
+
+/// Bytes of a raw reply in a log line. The evidence and the journal have all of it.
+const RAW_BYTES: usize = 64 << 10;
+
+/// 128 random bits in the form of a W3C trace id. The hasher's keys come from the system.
+pub(super) fn fresh_id() -> String {
+    let state = RandomState::new();
+    format!("{:016x}{:016x}", state.hash_one(0), state.hash_one(1))
+}
+
+pub(super) fn exchange(contract: &str, trace_id: &str) -> Span {
+    info_span!(
+        target: "contract_core",
+        "exchange",
+        contract.name = contract,
+        contract.trace_id = trace_id,
+        contract.outcome = Empty,
+        gen_ai.usage.input_tokens = Empty,
+        gen_ai.usage.output_tokens = Empty,
+    )
+}
+
+/// The span of one model call. A client fills in the provider and the model.
+pub(super) fn attempt(exchange: &Span, number: usize, max_tokens: Option<u32>) -> Span {
+    info_span!(
+        target: "contract_core",
+        parent: exchange,
+        "chat",
+        contract.attempt = number,
+        gen_ai.operation.name = "chat",
+        gen_ai.output.type = "json",
+        gen_ai.provider.name = Empty,
+        gen_ai.request.model = Empty,
+        gen_ai.request.max_tokens = max_tokens,
+        gen_ai.response.model = Empty,
+        gen_ai.response.finish_reasons = Empty,
+        gen_ai.usage.input_tokens = Empty,
+        gen_ai.usage.output_tokens = Empty,
+        "error.type" = Empty,
+    )
+}
+
+pub(super) fn replied(attempt: &Span, reply: &Reply) {
+    attempt.record("gen_ai.response.model", reply.model());
+    attempt.record("gen_ai.response.finish_reasons", tracing::field::debug([reply.stop.as_str()]));
+    used(attempt, reply.usage);
+}
+
+pub(super) fn ended(exchange: &Span, outcome: &str, usage: Usage) {
+    exchange.record("contract.outcome", outcome);
+    used(exchange, usage);
+}
+
+fn used(span: &Span, usage: Usage) {
+    span.record("gen_ai.usage.input_tokens", usage.input);
+    span.record("gen_ai.usage.output_tokens", usage.output);
+}
+
+/// Untrusted text goes in fields, never in the message, so that subscribers escape it.
+pub(super) fn rejected(attempt: &Span, trace_id: &str, rejection: &Rejection) {
+    let kind = rejection.kind().as_str();
+    attempt.record("error.type", kind);
+    warn!(target: "contract_core::attempt", parent: attempt, trace_id, kind, codes = codes(rejection), "reply rejected");
+    warn!(
+        target: "contract_core::raw_reply",
+        parent: attempt,
+        trace_id,
+        kind,
+        codes = codes(rejection),
+        raw = head(rejection.raw(), RAW_BYTES),
+        raw_bytes = rejection.raw().len(),
+        "the rejected reply",
+    );
+}
+
+pub(super) fn unrecorded(attempt: &Span, trace_id: &str, error: &std::io::Error) {
+    tracing::error!(target: "contract_core::journal", parent: attempt, trace_id, %error, "could not write to the journal");
+}
+
+/// Each code once, in order of first appearance.
+pub(super) fn codes(rejection: &Rejection) -> String {
+    let mut codes = Vec::new();
+    for code in rejection.faults().iter().map(|fault| fault.code().as_str()) {
+        if !codes.contains(&code) {
+            codes.push(code);
+        }
+    }
+    codes.join(",")
+}

@@ -1,0 +1,178 @@
+//! One case: a line of a journal, or one that a person typed.
+
+use std::fmt;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use super::record::{Record, VERSION};
+use crate::exchange::{Call, Message, Reply};
+use crate::report::text::quoted;
+use crate::report::{Code, Kind, Rejection, Stop};
+
+/// How a check ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// The reply passes.
+    Accept,
+    /// It is rejected with this kind.
+    Reject(Kind),
+    /// It is rejected, and this code is among its faults. Only a typed case expects this.
+    Fault(Code),
+}
+
+impl Outcome {
+    pub(super) fn of(rejection: Option<&Rejection>) -> Self {
+        rejection.map_or(Self::Accept, |rejection| Self::Reject(rejection.kind()))
+    }
+
+    pub(super) fn is_met_by(self, rejection: Option<&Rejection>) -> bool {
+        match (self, rejection) {
+            (Self::Fault(code), Some(rejection)) => rejection.faults().iter().any(|fault| fault.code() == code),
+            _ => self == Self::of(rejection),
+        }
+    }
+
+    fn parse(word: &str) -> Result<Self, String> {
+        let name = Value::from(word.trim().to_lowercase());
+        if name == "accept" {
+            return Ok(Self::Accept);
+        }
+        Kind::deserialize(&name).map(Self::Reject).or_else(|_| Code::deserialize(&name).map(Self::Fault)).map_err(
+            |_| {
+                format!(
+                    "`expect` is {}; write accept, malformed, invalid, ungrounded, declined or a fault's code",
+                    quoted(word)
+                )
+            },
+        )
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Accept => f.pad("accept"),
+            Self::Reject(kind) => kind.fmt(f),
+            Self::Fault(code) => code.fmt(f),
+        }
+    }
+}
+
+/// A reply, and the outcome that is expected of its check.
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub(super) line: usize,
+    pub(super) name: Option<String>,
+    pub(super) contract: Option<String>,
+    pub(super) reply: Reply,
+    pub(super) expect: Outcome,
+    /// The schema's fingerprint and the faults, as a journal has them.
+    pub(super) recorded: Option<(String, Vec<(String, Code)>)>,
+    input: Vec<Message>,
+    fields: Map<String, Value>,
+}
+
+#[derive(Deserialize)]
+struct Typed {
+    name: Option<String>,
+    contract: Option<String>,
+    /// Text, or for convenience the JSON itself, exactly as it is typed.
+    reply: Box<RawValue>,
+    tool: Option<String>,
+    stop: String,
+    expect: String,
+}
+
+impl Case {
+    /// The line in its file, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The name that it was given, or the trace id and attempt from a journal.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The reply to check.
+    pub fn reply(&self) -> &Reply {
+        &self.reply
+    }
+
+    /// What the check should say. A reply that only a verify step rejected should pass.
+    pub fn expect(&self) -> Outcome {
+        self.expect
+    }
+
+    /// The caller's messages, if the case is from a journal.
+    pub fn input(&self) -> &[Message] {
+        &self.input
+    }
+
+    /// Any field of a typed case, such as the source to build its context from.
+    pub fn field(&self, key: &str) -> Option<&Value> {
+        self.fields.get(key)
+    }
+
+    pub(super) fn parse(line: usize, text: &[u8]) -> Result<Self, String> {
+        let text = str::from_utf8(text).map_err(|_| "the line is not UTF-8; save the file as UTF-8".to_owned())?;
+        if let Ok(record @ Record { version: VERSION, .. }) = serde_json::from_str(text) {
+            return Ok(Self::recorded(line, record));
+        }
+        let fields: Map<_, _> = serde_json::from_str(text)
+            .map_err(|error| format!("{}; each case is one JSON object, on one line", without_line(&error)))?;
+        match fields.get("version").filter(|_| fields.contains_key("trace_id")) {
+            Some(version) if version != VERSION => {
+                Err(format!("the journal format {version} is newer than this library"))
+            }
+            Some(_) => serde_json::from_str(text)
+                .map(|record| Self::recorded(line, record))
+                .map_err(|error| without_line(&error)),
+            None => Self::typed(line, serde_json::from_str(text).map_err(|error| without_line(&error))?, fields),
+        }
+    }
+
+    fn typed(line: usize, typed: Typed, fields: Map<String, Value>) -> Result<Self, String> {
+        let Typed { name, contract, reply, tool, stop, expect } = typed;
+        let raw = serde_json::from_str(reply.get()).unwrap_or_else(|_| reply.get().to_owned());
+        let reply = match tool {
+            Some(tool) => Reply::calling([Call::new("", tool, raw)], stop),
+            None => Reply::new(raw, stop),
+        };
+        Ok(Self {
+            line,
+            name,
+            contract,
+            reply,
+            expect: Outcome::parse(&expect)?,
+            recorded: None,
+            input: Vec::new(),
+            fields,
+        })
+    }
+
+    fn recorded(line: usize, record: Record<'_>) -> Self {
+        let mut reply =
+            Reply::new(record.reply, Stop::new(record.stop_class, record.stop.into_owned())).with_usage(record.usage);
+        (reply.turn.calls, reply.asked, reply.model) =
+            (record.calls.into_owned(), record.asked, record.model.map(Into::into));
+        let faults = record.faults.into_iter().filter(|_| !record.by_verify).map(|fault| (fault.path, fault.code));
+        Self {
+            line,
+            name: Some(format!("{} #{}", record.trace_id, record.attempt)),
+            contract: Some(record.contract.into_owned()),
+            reply,
+            expect: if record.by_verify { Outcome::Accept } else { Outcome::Reject(record.kind) },
+            recorded: Some((record.schema, faults.collect())),
+            input: record.input.into_owned(),
+            fields: Map::new(),
+        }
+    }
+}
+
+/// serde_json is given one line at a time, so it calls every line the first.
+fn without_line(error: &serde_json::Error) -> String {
+    error.to_string().replace(" at line 1 column ", " at column ")
+}

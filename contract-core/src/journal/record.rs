@@ -1,0 +1,77 @@
+//! One line of a journal. This is a stored format: a change needs a new version and a migration.
+
+use std::borrow::Cow;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+
+use crate::exchange::{Asked, Call, Failed, Message, Usage};
+use crate::report::{Code, Kind, StopClass};
+
+pub const VERSION: u32 = 1;
+
+/// How every line starts.
+pub const START: &[u8] = br#"{"version":"#;
+
+#[derive(Serialize, Deserialize)]
+pub struct Record<'a> {
+    pub version: u32,
+    pub unix_ms: u64,
+    pub trace_id: Cow<'a, str>,
+    pub attempt: usize,
+    pub contract: Cow<'a, str>,
+    pub schema: String,
+    pub system: Cow<'a, str>,
+    pub input: Cow<'a, [Message]>,
+    pub reply: Cow<'a, str>,
+    pub calls: Cow<'a, [Call]>,
+    pub asked: Asked,
+    pub stop: Cow<'a, str>,
+    pub stop_class: StopClass,
+    pub model: Option<Cow<'a, str>>,
+    pub usage: Usage,
+    pub by_verify: bool,
+    pub kind: Kind,
+    pub faults: Vec<StoredFault<'a>>,
+    pub omitted: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredFault<'a> {
+    pub path: String,
+    pub code: Code,
+    pub message: Cow<'a, str>,
+}
+
+impl<'a> Record<'a> {
+    pub fn new(failed: &Failed<'a>) -> Self {
+        let Failed { request, reply, rejection, .. } = *failed;
+        let since_epoch = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let faults = rejection.faults().iter().map(|fault| StoredFault {
+            path: fault.path().abridged(),
+            code: fault.code(),
+            message: fault.message().into(),
+        });
+        Self {
+            version: VERSION,
+            unix_ms: since_epoch.as_millis().try_into().unwrap_or(u64::MAX),
+            trace_id: failed.trace_id.into(),
+            attempt: failed.attempt,
+            contract: failed.contract.into(),
+            schema: request.wanted.fingerprint(),
+            system: request.system().into(),
+            input: failed.input.into(),
+            reply: reply.text().into(),
+            calls: reply.calls().into(),
+            asked: reply.asked,
+            stop: reply.stop.as_str().into(),
+            stop_class: reply.stop.class(),
+            model: reply.model().map(Cow::Borrowed),
+            usage: reply.usage,
+            by_verify: failed.by_verify,
+            kind: rejection.kind(),
+            faults: faults.collect(),
+            omitted: rejection.omitted(),
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! What generated code names. None of it is public API.
+
+pub use std::convert::{From, Infallible, TryFrom};
+pub use std::default::Default;
+pub use std::fmt;
+pub use std::marker::{PhantomData, Sized};
+pub use std::ops::Bound;
+pub use std::option::Option::{self, None, Some};
+pub use std::primitive::{bool, str, usize};
+pub use std::result::Result::{self, Ok};
+pub use std::string::String;
+pub use std::vec::Vec;
+pub use std::{assert, concat, format_args};
+
+pub use schemars::{JsonSchema, Schema};
+pub use serde::de::DeserializeOwned;
+
+pub use crate::contract::cursor::{Cursor, NOWHERE, Name};
+pub use crate::contract::decode::{Decode, Example, Record, Root};
+pub use crate::contract::partial::{Draft, Partial, Preview};
+pub use crate::contract::reader::{Plain, Probe, Reader};
+pub use crate::contract::rules::{Id, IntoBound, Literal, NamedBy, Pattern, Text, Wire, count, source};
+pub use crate::contract::schema::{Fields, Walk, documented, tuple, with_rules};
+pub use crate::contract::shape::{Object, Shape, Tagging, Tuple, Variant, Variants, occurrences};
+pub use crate::contract::types::MapKey;
+pub use crate::exchange::{Definition, SetupError, ToolSet, Toolbox, read};
+
+/// Traits whose methods are found by autoderef, or as the fallback of an inherent method.
+pub mod methods {
+    pub use crate::contract::reader::Bare as _;
+    pub use crate::contract::rules::{IdSet as _, Lookup as _};
+}

@@ -1,0 +1,70 @@
+use std::fmt::{self, Display};
+
+use super::text::one_line;
+use super::{Code, Kind, Path, Segment};
+
+/// Characters of a message. The longest of ours lists allowed values.
+const MESSAGE: usize = 1000;
+
+/// One thing that is wrong with a reply.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    path: Path,
+    code: Code,
+    message: String,
+}
+
+impl Fault {
+    /// A fault of your own, for a verify step. The model may be shown `message`.
+    ///
+    /// ```
+    /// use contract_core::{Code, Fault};
+    ///
+    /// let fault = Fault::new("owner", Code::UnknownId, "nobody has this id");
+    /// assert_eq!(fault.to_string(), "/owner: nobody has this id");
+    /// ```
+    pub fn new(path: impl Into<Path>, code: Code, message: impl Display) -> Self {
+        Self { path: path.into(), code, message: one_line(message, MESSAGE) }
+    }
+
+    /// The same fault, as seen from a list whose item `index` has it.
+    pub(crate) fn in_item(&self, index: usize) -> Self {
+        let path = std::iter::once(Segment::Index(index)).chain(self.path.segments().iter().cloned()).collect();
+        Self { path, ..self.clone() }
+    }
+
+    /// The reverse of [`Self::in_item`].
+    pub(crate) fn of_item(&self, index: usize) -> Option<Self> {
+        let path = self.path.segments().strip_prefix(&[Segment::Index(index)])?.iter().cloned().collect();
+        Some(Self { path, ..self.clone() })
+    }
+
+    /// Where in the reply the fault is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What is wrong.
+    pub fn code(&self) -> Code {
+        self.code
+    }
+
+    /// How grave it is.
+    pub fn kind(&self) -> Kind {
+        self.code.kind()
+    }
+
+    /// What was found and what is allowed, on one line. The wording may change in any release.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.path.segments().is_empty() {
+            write!(f, "{}: ", self.path.abridged())?;
+        }
+        f.write_str(&self.message)
+    }
+}

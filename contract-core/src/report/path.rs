@@ -1,0 +1,87 @@
+use std::fmt::{self, Write};
+use std::sync::Arc;
+
+use super::text::{EXCERPT, one_line};
+
+/// A place in a reply, spelled with the keys that were sent. It displays as a JSON Pointer.
+///
+/// ```
+/// use contract_core::Path;
+///
+/// assert_eq!(Path::root().key("lines").index(2).to_string(), "/lines/2");
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Path(Vec<Segment>);
+
+/// One step of a [`Path`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Segment {
+    /// A member of an object. The text is shared, as many faults may lie under one long key.
+    Key(Arc<str>),
+    /// An item of an array.
+    Index(usize),
+}
+
+impl Path {
+    /// The reply as a whole.
+    pub fn root() -> Self {
+        Self::default()
+    }
+
+    /// The member `key` of the object at this path.
+    #[must_use]
+    pub fn key(mut self, key: &str) -> Self {
+        self.0.push(Segment::Key(key.into()));
+        self
+    }
+
+    /// The item `index` of the array at this path.
+    #[must_use]
+    pub fn index(mut self, index: usize) -> Self {
+        self.0.push(Segment::Index(index));
+        self
+    }
+
+    /// For messages and logs: the model chose the keys, so they may be long or hold line breaks.
+    pub(crate) fn abridged(&self) -> String {
+        self.0.iter().flat_map(|segment| ["/".to_owned(), one_line(segment, EXCERPT)]).collect()
+    }
+
+    /// The steps from the root.
+    pub fn segments(&self) -> &[Segment] {
+        &self.0
+    }
+}
+
+/// A key of the root object, taken literally.
+impl From<&str> for Path {
+    fn from(key: &str) -> Self {
+        Self::root().key(key)
+    }
+}
+
+impl FromIterator<Segment> for Path {
+    fn from_iter<I: IntoIterator<Item = Segment>>(segments: I) -> Self {
+        Self(segments.into_iter().collect())
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|segment| write!(f, "/{segment}"))
+    }
+}
+
+/// Escaped as in RFC 6901.
+impl fmt::Display for Segment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Index(index) => write!(f, "{index}"),
+            Self::Key(key) => key.chars().try_for_each(|c| match c {
+                '~' => f.write_str("~0"),
+                '/' => f.write_str("~1"),
+                _ => f.write_char(c),
+            }),
+        }
+    }
+}

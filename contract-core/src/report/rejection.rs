@@ -1,0 +1,96 @@
+use std::fmt;
+
+use super::text::head;
+use super::{Fault, Kind, Kinds, Stop};
+
+/// Why a reply did not become a value. It displays as the complaint, worded for the model.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rejection(Box<Inner>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Inner {
+    raw: String,
+    stop: Stop,
+    faults: Vec<Fault>,
+    omitted: usize,
+    kinds: Kinds,
+    complaint_bytes: usize,
+}
+
+impl Rejection {
+    pub(crate) fn new(raw: &str, stop: Stop, faults: Vec<Fault>, complaint_bytes: usize) -> Self {
+        let mut kinds = Kinds::default();
+        faults.iter().for_each(|fault| kinds.insert(fault.kind()));
+        Self(Box::new(Inner { raw: raw.to_owned(), stop, faults, omitted: 0, kinds, complaint_bytes }))
+    }
+
+    /// Accounts for faults that were found but not stored.
+    pub(crate) fn omitting(mut self, count: usize, kinds: impl Iterator<Item = Kind>) -> Self {
+        self.0.omitted += count;
+        kinds.for_each(|kind| self.0.kinds.insert(kind));
+        self
+    }
+
+    /// Keeps the first `cap` faults, and counts the rest.
+    pub(crate) fn capped(mut self, cap: usize) -> Self {
+        self.0.omitted += self.0.faults.len().saturating_sub(cap);
+        self.0.faults.truncate(cap);
+        self
+    }
+
+    /// The gravest kind present, faults past the cap included.
+    pub fn kind(&self) -> Kind {
+        self.kinds().last().unwrap_or(Kind::Malformed)
+    }
+
+    /// Every kind present, mildest first, faults past the cap included.
+    pub fn kinds(&self) -> impl Iterator<Item = Kind> + use<> {
+        self.0.kinds.iter()
+    }
+
+    /// The faults in text order, up to the cap. There is at least one.
+    pub fn faults(&self) -> &[Fault] {
+        &self.0.faults
+    }
+
+    /// How many faults were past the cap.
+    pub fn omitted(&self) -> usize {
+        self.0.omitted
+    }
+
+    /// The reply as received.
+    pub fn raw(&self) -> &str {
+        &self.0.raw
+    }
+
+    /// Why the model stopped.
+    pub fn stop(&self) -> &Stop {
+        &self.0.stop
+    }
+}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        /// Kept free for the line that counts the rest.
+        const TAIL: usize = 32;
+
+        let room = self.0.complaint_bytes.saturating_sub(TAIL);
+        let mut text = String::from("The reply was rejected:");
+        let mut left = self.faults().len() + self.omitted();
+        for (index, fault) in self.faults().iter().enumerate() {
+            let line = format!("\n- {fault}");
+            // Part of the first fault is better than none.
+            if index > 0 && text.len() + line.len() > room {
+                break;
+            }
+            text.push_str(head(&line, room.saturating_sub(text.len())));
+            left -= 1;
+        }
+        if left > 0 {
+            text.push_str(&format!("\n- and {left} more"));
+        }
+        f.write_str(head(&text, self.0.complaint_bytes))
+    }
+}
+
+impl std::error::Error for Rejection {}

@@ -1,0 +1,178 @@
+//! The rules of one value.
+
+use syn::parse::ParseStream;
+use syn::{Expr, ExprLit, ExprUnary, Ident, Lit, LitStr, Token, UnOp};
+
+use super::entry::{self, Entry};
+use super::{assignments, pattern, unknown};
+use crate::errors::{Errors, suggest};
+
+pub const NAMES: &[&str] = &[
+    "range",
+    "length",
+    "non_empty",
+    "pattern",
+    "no_control",
+    "unique",
+    "inner",
+    "one_of",
+    "exists_in",
+    "quote_from",
+    "custom",
+    "serde",
+];
+
+#[derive(Default)]
+pub struct Checks {
+    /// How the value is read, if not by its own decoder.
+    pub reading: Option<(Ident, Reading)>,
+    pub list: Vec<(Ident, Check)>,
+}
+
+pub enum Reading {
+    Serde,
+    Inner(Box<Checks>),
+    Quote { source: Box<Expr>, by: Option<Ident> },
+}
+
+pub enum Check {
+    Range(Box<Bounds>),
+    Length(Box<Bounds>),
+    /// A rule without arguments, whose method has the attribute's name.
+    Flag,
+    Pattern {
+        source: LitStr,
+        translated: String,
+    },
+    OneOf(Expr),
+    ExistsIn(Expr),
+    Custom(Expr),
+}
+
+/// Each end with its keyword: `min` or `gt`, and `max` or `lt`.
+#[derive(Default)]
+pub struct Bounds {
+    pub lower: Option<(Ident, Expr)>,
+    pub upper: Option<(Ident, Expr)>,
+}
+
+impl Checks {
+    /// The first attribute, to point an error at.
+    pub fn first(&self) -> Option<&Ident> {
+        self.reading.as_ref().map(|(key, _)| key).or(self.list.first().map(|(key, _)| key))
+    }
+
+    /// These checks, then those of the items, and so on inwards.
+    pub fn levels(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |checks| match &checks.reading {
+            Some((_, Reading::Inner(inner))) => Some(inner),
+            _ => None,
+        })
+    }
+
+    /// The sibling that names the document to quote from.
+    pub fn chosen_by(&self) -> Option<&Ident> {
+        self.levels().find_map(|checks| match &checks.reading {
+            Some((_, Reading::Quote { by, .. })) => by.as_ref(),
+            _ => None,
+        })
+    }
+
+    pub fn is_foreign(&self) -> bool {
+        self.levels().any(|checks| matches!(checks.reading, Some((_, Reading::Serde))))
+    }
+
+    pub(super) fn add(&mut self, entry: Entry, known: &[&[&str]], errors: &mut Errors) -> syn::Result<()> {
+        let check = match &*entry.name() {
+            "range" => Check::Range(bounds(&entry, &["min", "max", "gt", "lt"], errors)?),
+            "length" => Check::Length(bounds(&entry, &["min", "max"], errors)?),
+            "non_empty" | "no_control" | "unique" => entry.flag().map(|_| Check::Flag)?,
+            "one_of" => Check::OneOf(entry.parse("one_of(ctx.values)")?),
+            "exists_in" => Check::ExistsIn(entry.parse("exists_in(ctx.ids)")?),
+            "custom" => Check::Custom(entry.parse("custom(path::to::function)")?),
+            "pattern" => {
+                let source: LitStr = entry.parse("pattern(\"^[a-z]+$\")")?;
+                let translated =
+                    pattern::translate(&source.value()).map_err(|why| syn::Error::new_spanned(&source, why))?;
+                Check::Pattern { source, translated }
+            }
+            "serde" => return self.read(entry.flag()?, Reading::Serde),
+            "quote_from" => {
+                let reading =
+                    entry.parse_with("quote_from(ctx.source)` or `quote_from(ctx.sources, by = sibling)", quote)?;
+                return self.read(entry.key, reading);
+            }
+            "inner" => {
+                let mut inner = Self::default();
+                for item in entry::without_repeats(entry.parse_with("inner(non_empty)", entry::list)?, errors) {
+                    let result = inner.add(item, &[], errors);
+                    errors.keep(result);
+                }
+                return self.read(entry.key, Reading::Inner(Box::new(inner)));
+            }
+            _ => return Err(unknown(&entry, known)),
+        };
+        self.list.push((entry.key, check));
+        Ok(())
+    }
+
+    fn read(&mut self, key: Ident, reading: Reading) -> syn::Result<()> {
+        if let Some((other, _)) = &self.reading {
+            let message =
+                format!("`{key}` cannot go with `{other}`; rules for the items of a list go inside `inner(...)`");
+            return Err(syn::Error::new_spanned(key, message));
+        }
+        self.reading = Some((key, reading));
+        Ok(())
+    }
+}
+
+fn quote(input: ParseStream<'_>) -> syn::Result<Reading> {
+    let (source, mut by) = (input.parse()?, None);
+    if input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
+        let keyword: Ident = input.parse()?;
+        if keyword != "by" {
+            return Err(syn::Error::new_spanned(keyword, "expected `by`"));
+        }
+        input.parse::<Token![=]>()?;
+        by = Some(input.parse()?);
+    }
+    Ok(Reading::Quote { source, by })
+}
+
+fn bounds(entry: &Entry, known: &[&str], errors: &mut Errors) -> syn::Result<Box<Bounds>> {
+    let mut bounds = Box::<Bounds>::default();
+    for (key, value) in entry.parse_with(&format!("{}(min = 1, max = 5)", entry.key), assignments)? {
+        let name = key.to_string();
+        let end = if name == "min" || name == "gt" { &mut bounds.lower } else { &mut bounds.upper };
+        if !known.contains(&&*name) {
+            errors.at(&key, format!("unknown bound `{name}`; {}", suggest(&name, known)));
+        } else if let Some((other, _)) = end {
+            errors.at(&key, format!("`{other}` already sets this bound; keep one"));
+        } else if entry.key == "length" && literal(&value).is_some_and(|count| count < 0.0 || count.fract() != 0.0) {
+            errors.at(&value, "a length is a whole number, 0 or more");
+        } else {
+            *end = Some((key, value));
+        }
+    }
+    if let (Some((low_key, low_value)), Some((high_key, high_value))) = (&bounds.lower, &bounds.upper)
+        && let (Some(low), Some(high)) = (literal(low_value), literal(high_value))
+        && (low > high || low == high && (low_key == "gt" || high_key == "lt"))
+    {
+        errors.at(
+            low_value,
+            format!("no value can meet both `{low_key} = {low}` and `{high_key} = {high}`; swap or widen them"),
+        );
+    }
+    Ok(bounds)
+}
+
+fn literal(expr: &Expr) -> Option<f64> {
+    match expr {
+        Expr::Lit(ExprLit { lit: Lit::Int(value), .. }) => value.base10_parse().ok(),
+        Expr::Lit(ExprLit { lit: Lit::Float(value), .. }) => value.base10_parse().ok(),
+        Expr::Unary(ExprUnary { op: UnOp::Neg(_), expr, .. }) => literal(expr).map(|value| -value),
+        Expr::Group(group) => literal(&group.expr),
+        _ => None,
+    }
+}

@@ -1,0 +1,113 @@
+//! From JSON Schema's regular expressions (ECMA-262, with Unicode) to the regex crate's.
+//!
+//! What the two read differently is rewritten, and what only one of them has is refused, so that
+//! our check and any schema validator agree.
+
+use regex_syntax::ast::parse::Parser;
+use regex_syntax::ast::{
+    self, AssertionKind, Ast, ClassPerl, ClassPerlKind, ClassSetItem, GroupKind, HexLiteralKind, Literal, LiteralKind,
+    Span, SpecialLiteralKind,
+};
+
+pub fn translate(pattern: &str) -> Result<String, String> {
+    let ast = Parser::new().parse(pattern).map_err(|error| match error.kind() {
+        ast::ErrorKind::UnsupportedLookAround | ast::ErrorKind::UnsupportedBackreference => {
+            format!("{}; providers refuse it too, so check this with `custom(...)`", error.kind())
+        }
+        kind => format!("this pattern does not compile: {kind}"),
+    })?;
+    let translated = ast::visit(&ast, Rewrite { pattern, done: 0, out: String::new() })?;
+    regex::Regex::new(&translated).map_err(|error| format!("this pattern does not compile: {error}"))?;
+    Ok(translated)
+}
+
+struct Rewrite<'p> {
+    pattern: &'p str,
+    /// How much of the pattern is in `out`.
+    done: usize,
+    out: String,
+}
+
+impl Rewrite<'_> {
+    fn replace(&mut self, span: &Span, with: &str) -> Result<(), String> {
+        self.out += &self.pattern[self.done..span.start.offset];
+        self.out += with;
+        self.done = span.end.offset;
+        Ok(())
+    }
+
+    fn refuse(&self, span: &Span, advice: &str) -> Result<(), String> {
+        let text = &self.pattern[span.start.offset..span.end.offset];
+        Err(format!("`{text}` is not in JSON Schema's regular expressions; {advice}"))
+    }
+
+    fn class(&mut self, class: &ClassPerl) -> Result<(), String> {
+        let members = match class.kind {
+            ClassPerlKind::Digit => "0-9",
+            ClassPerlKind::Word => "0-9A-Za-z_",
+            ClassPerlKind::Space => r"\t-\r\p{Zs}\u2028\u2029\uFEFF",
+        };
+        self.replace(&class.span, &format!("[{}{members}]", if class.negated { "^" } else { "" }))
+    }
+
+    fn literal(&self, literal: &Literal) -> Result<(), String> {
+        match literal.kind {
+            LiteralKind::HexFixed(HexLiteralKind::UnicodeLong)
+            | LiteralKind::HexBrace(HexLiteralKind::X | HexLiteralKind::UnicodeLong)
+            | LiteralKind::Special(SpecialLiteralKind::Bell) => {
+                self.refuse(&literal.span, r"write `\uXXXX` or the character")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl ast::Visitor for Rewrite<'_> {
+    type Output = String;
+    type Err = String;
+
+    fn finish(self) -> Result<String, String> {
+        Ok(self.out + &self.pattern[self.done..])
+    }
+
+    fn visit_pre(&mut self, ast: &Ast) -> Result<(), String> {
+        const NO_FLAGS: &str = "it has no flags, so spell the choices out, as in `[Aa]`";
+        match ast {
+            Ast::Dot(span) => self.replace(span, r"[^\n\r\u2028\u2029]"),
+            Ast::ClassPerl(class) => self.class(class),
+            Ast::Literal(literal) => self.literal(literal),
+            Ast::Flags(flags) => self.refuse(&flags.span, NO_FLAGS),
+            Ast::Group(group) => match &group.kind {
+                GroupKind::NonCapturing(flags) if !flags.items.is_empty() => self.refuse(&flags.span, NO_FLAGS),
+                GroupKind::CaptureName { starts_with_p: true, .. } => self.refuse(&group.span, "leave the name out"),
+                _ => Ok(()),
+            },
+            Ast::Assertion(assertion) => match assertion.kind {
+                AssertionKind::StartLine | AssertionKind::EndLine => Ok(()),
+                AssertionKind::WordBoundary => self.replace(&assertion.span, r"(?-u:\b)"),
+                AssertionKind::NotWordBoundary => self.replace(&assertion.span, r"(?-u:\B)"),
+                _ => self.refuse(&assertion.span, r"write `^`, `$` or `\b`"),
+            },
+            _ => Ok(()),
+        }
+    }
+
+    fn visit_class_set_item_pre(&mut self, item: &ClassSetItem) -> Result<(), String> {
+        match item {
+            ClassSetItem::Perl(class) => self.class(class),
+            ClassSetItem::Literal(literal) if literal.c == ']' && literal.kind == LiteralKind::Verbatim => {
+                self.refuse(&literal.span, r"inside a class, write `\]`")
+            }
+            ClassSetItem::Literal(literal) => self.literal(literal),
+            ClassSetItem::Range(range) => self.literal(&range.start).and(self.literal(&range.end)),
+            ClassSetItem::Ascii(_) | ClassSetItem::Bracketed(_) => {
+                self.refuse(item.span(), r"list the characters, and write a bracket as `\[`")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn visit_class_set_binary_op_pre(&mut self, operation: &ast::ClassSetBinaryOp) -> Result<(), String> {
+        self.refuse(&operation.span, "list the characters")
+    }
+}

@@ -1,0 +1,136 @@
+//! The body that reads the fields of a struct or a variant.
+
+use proc_macro2::TokenStream;
+
+use super::reader::{self, Reply, slot};
+use crate::model::{Field, Fields, Role, Rule, Style, binding};
+
+/// Statements that end in an `Option<Self>`. A unit's `null` is for the caller to read.
+pub fn fields(path: &TokenStream, fields: &Fields, shape: &TokenStream) -> TokenStream {
+    let read = match fields.style {
+        Style::Named => object(fields, shape),
+        Style::Tuple => tuple(fields),
+        Style::Newtype { .. } => newtype(fields),
+        Style::Unit => code!(let __at = __p::NOWHERE;),
+    };
+    let rules = fields.rules.iter().map(|rule| when_filled(&rule.fields, &code!(&), &check(rule, &code!(__at))));
+    let built = construct(path, fields);
+    let wanted: Vec<_> = (0..fields.all.len()).filter(|&index| fields.all[index].role != Role::Skipped).collect();
+    if wanted.is_empty() {
+        return code!(#read #(#rules)* __p::Some(#built));
+    }
+    let built = when_filled(&wanted, &code!(), &code!(__p::Some(#built)));
+    code!(#read #(#rules)* #built else { __p::None })
+}
+
+/// `path { a: __v0, b: __v1 }`, which serves tuples and units too.
+pub fn construct(path: &TokenStream, fields: &Fields) -> TokenStream {
+    let values = fields.all.iter().enumerate().map(|(index, field)| {
+        let (member, value) = (&field.member, binding(index));
+        match reader::default(field).filter(|_| field.role == Role::Skipped) {
+            Some(default) => code!(#member: #default),
+            None => code!(#member: #value),
+        }
+    });
+    code!(#path { #(#values),* })
+}
+
+/// Checks a rule whose fields are bound.
+pub fn check(rule: &Rule, at: &TokenStream) -> TokenStream {
+    let Rule { holds, message, .. } = rule;
+    let arguments = rule.arguments.iter().map(|(name, value)| code!(#name = #value));
+    code! {
+        let __holds: __p::bool = #holds;
+        if !__holds {
+            __cx.broken_rule(#at, __p::format_args!(#message, #(#arguments),*));
+        }
+    }
+}
+
+/// Runs `body` with the given fields bound, if all have values.
+fn when_filled(fields: &[usize], borrow: &TokenStream, body: &TokenStream) -> TokenStream {
+    if fields.is_empty() {
+        return code!({ #body });
+    }
+    let (values, slots) = (fields.iter().map(|&field| binding(field)), fields.iter().map(|&field| slot(field)));
+    code!(if let (#(__p::Some(#values),)*) = (#(#borrow #slots,)*) { #body })
+}
+
+fn object(fields: &Fields, shape: &TokenStream) -> TokenStream {
+    let count = fields.read().count();
+    let (mut declare, mut arms, mut filled, mut defaults, mut conditions) =
+        (code!(), code!(), code!(), code!(), code!());
+    for (position, (index, field)) in fields.read().enumerate() {
+        let (slot, ty, reader) = (slot(index), &field.ty, reader::of(field, fields, Reply::Open));
+        if let Some(default) = reader::default(field) {
+            let vetter = reader::of(field, fields, Reply::Absent);
+            declare.extend(code!(let mut #slot: __p::Option<#ty> = __p::None;));
+            arms.extend(code_at!(ty => #position => #slot = __object.read_or_null(__cx, __ctx, #reader),));
+            filled.extend(code!(true,));
+            defaults.extend(code_at!(ty => if #slot.is_none() {
+                #slot = __object.default(__cx, __ctx, #vetter, #position, || #default);
+            }));
+        } else {
+            let absent = reader::absent(field);
+            declare.extend(code!(let mut #slot = #absent;));
+            arms.extend(code_at!(ty => #position => #slot = __object.read(__cx, __ctx, #reader),));
+            filled.extend(code!(#slot.is_some(),));
+        }
+        for (sibling, wanted) in &field.required_if {
+            let (other, value) = (fields.slot(*sibling), self::slot(*sibling));
+            conditions.extend(
+                code_at!(wanted => __object.required_if(__cx, (#position, &mut #slot), (#other, &#value), #wanted);),
+            );
+        }
+    }
+    let flattened =
+        fields.all.iter().enumerate().filter(|(_, field)| field.role == Role::Flattened).map(|(index, field)| {
+            let (slot, reader) = (slot(index), reader::plain(&field.ty));
+            code_at!(field.ty => let #slot = __object.read_flattened(__cx, __ctx, #reader);)
+        });
+    let optional = fields.order.iter().map(|&index| &fields.all[index]).map(|field| {
+        let reader = reader::of(field, fields, Reply::Absent);
+        if field.default.is_some() || field.checks.is_foreign() {
+            code!(true)
+        } else {
+            code_at!(field.ty => __p::Reader::takes_null(#reader, __ctx))
+        }
+    });
+    let order = (!fields.order.is_empty()).then(|| code!(__object.check_order(__cx, || [#(#optional),*]);));
+    code! {
+        let mut __seen = [0; #count];
+        let mut __object = __p::Object::open(__cx, #shape, &mut __seen)?;
+        #declare
+        while let __p::Some(__index) = __object.next(__cx) {
+            match __index { #arms _ => {} }
+        }
+        #(#flattened)*
+        #order
+        let __at = __object.close(__cx, &[#filled])?;
+        #defaults
+        #conditions
+    }
+}
+
+fn tuple(fields: &Fields) -> TokenStream {
+    let count = fields.read().count();
+    let items = each(fields, |field, reader| code_at!(field.ty => __tuple.read(__cx, __ctx, #reader)));
+    code! {
+        let mut __tuple = __p::Tuple::open(__cx)?;
+        #items
+        let __at = __tuple.close(__cx, #count)?;
+    }
+}
+
+fn newtype(fields: &Fields) -> TokenStream {
+    let value = each(fields, |field, reader| code_at!(field.ty => __p::Reader::read_clean(#reader, __cx, __ctx)));
+    code!(let __at = __cx.start(); #value)
+}
+
+fn each(fields: &Fields, read: impl Fn(&Field, TokenStream) -> TokenStream) -> TokenStream {
+    let statements = fields.read().map(|(index, field)| {
+        let (slot, value) = (slot(index), read(field, reader::of(field, fields, Reply::Absent)));
+        code!(let #slot = #value;)
+    });
+    statements.collect()
+}

@@ -1,0 +1,138 @@
+//! The expression that reads one field under its rules.
+
+use proc_macro2::{Literal, TokenStream};
+use syn::{Expr, ExprLit, ExprUnary, Ident, Lit, Type, UnOp};
+
+use crate::attr::{Bounds, Check, Checks, Reading};
+use crate::model::{Default, Field, Fields, local};
+
+/// Whether a reply is at hand, whose sibling fields a quote can be held to.
+#[derive(Clone, Copy)]
+pub enum Reply {
+    Open,
+    Absent,
+}
+
+pub fn plain(ty: &Type) -> TokenStream {
+    code_at!(ty => &<__p::Plain<#ty>>::NEW)
+}
+
+pub fn of(field: &Field, fields: &Fields, reply: Reply) -> TokenStream {
+    let ty = &field.ty;
+    if field.checks.first().is_none() {
+        return plain(ty);
+    }
+    let within = |source: &Expr| match (field.chosen_by, reply) {
+        (None, _) => code_at!(source => __p::source(&#source)),
+        (Some(sibling), Reply::Open) => {
+            let (slot, value) = (fields.slot(sibling), slot(sibling));
+            code_at!(source => __object.document((#source).as_id_set(), #slot, &#value))
+        }
+        (Some(sibling), Reply::Absent) => {
+            let key = &fields.all[sibling].names.name;
+            code!(__p::NamedBy(#key))
+        }
+    };
+    let reader = ruled(&code_at!(ty => <__p::Probe<#ty>>::NEW), &field.checks, &within);
+    code_at!(ty => &#reader)
+}
+
+/// The variable that holds a field's value once it has passed.
+pub fn slot(field: usize) -> Ident {
+    local(&format!("f{field}"))
+}
+
+/// What the field holds if its key is absent, as an `Option`.
+pub fn absent(field: &Field) -> TokenStream {
+    let ty = &field.ty;
+    match field.checks.first() {
+        None => code_at!(ty => <__p::Plain<#ty>>::absent(__ctx)),
+        Some(_) => code_at!(ty => <__p::Probe<#ty>>::NEW.when_absent()),
+    }
+}
+
+pub fn default(field: &Field) -> Option<TokenStream> {
+    let (ty, member) = (&field.ty, &field.member);
+    Some(match field.default.as_ref()? {
+        Default::Own(None) => code_at!(ty => <#ty as __p::Default>::default()),
+        Default::Own(Some(function)) => code_at!(function => #function()),
+        Default::OfContainer(None) => code!(<Self as __p::Default>::default().#member),
+        Default::OfContainer(Some(function)) => code_at!(function => #function().#member),
+    })
+}
+
+fn ruled(probe: &TokenStream, checks: &Checks, within: &dyn Fn(&Expr) -> TokenStream) -> TokenStream {
+    // The user's code comes last, and runs only on a value that has passed all else.
+    let (custom, builtin): (Vec<_>, Vec<_>) =
+        checks.list.iter().partition(|(_, check)| matches!(check, Check::Custom(_)));
+    let [custom, builtin] =
+        [custom, builtin].map(|list| list.into_iter().map(|(key, check)| call(key, check)).collect::<TokenStream>());
+    let calls = match &checks.reading {
+        None => builtin,
+        Some((key, Reading::Serde)) => code_at!(key => .serde() #builtin),
+        Some((key, Reading::Inner(inner))) => {
+            let item = ruled(&code!(__item), inner, within);
+            code_at!(key => .inner(|__item| #item) #builtin)
+        }
+        Some((key, Reading::Quote { source, .. })) => {
+            let within = within(source);
+            code_at!(key => .quote_from(#within, <__p::Probe<__p::String>>::NEW.rules() #builtin .finish()))
+        }
+    };
+    code_at!(probe => #probe.rules() #calls #custom .finish())
+}
+
+fn call(key: &Ident, check: &Check) -> TokenStream {
+    let arguments = match check {
+        Check::Flag => code!(),
+        Check::Range(bounds) => {
+            let [lower, upper] = [&bounds.lower, &bounds.upper].map(|end| match end {
+                None => code!(__p::Bound::Unbounded),
+                Some((kind, value)) => {
+                    let variant = if kind == "gt" || kind == "lt" { code!(Excluded) } else { code!(Included) };
+                    let widened = widened(value);
+                    code_at!(value => __p::Bound::#variant(__p::IntoBound::into_bound(#widened)))
+                }
+            });
+            code!(#lower, #upper)
+        }
+        Check::Length(bounds) => lengths(bounds),
+        Check::Pattern { source, translated } => code!({
+            static PATTERN: __p::Pattern = __p::Pattern::new(#source, #translated);
+            &PATTERN
+        }),
+        Check::OneOf(values) => code_at!(values => (#values).as_id_set()),
+        // Passed as it is, so that the type of its parameter is inferred.
+        Check::ExistsIn(closure @ Expr::Closure(_)) => code!(#closure),
+        Check::ExistsIn(ids) => code_at!(ids => |__id| (#ids).holds_id(__id)),
+        Check::Custom(function) => code_at!(function => |__value| (#function)(__value, __own_ctx)),
+    };
+    code_at!(key => .#key(#arguments))
+}
+
+fn lengths(bounds: &Bounds) -> TokenStream {
+    let count = |(_, value): &(Ident, Expr)| {
+        let widened = widened(value);
+        code_at!(value => __p::count(#widened))
+    };
+    let min = bounds.lower.as_ref().map_or(code!(0), count);
+    let max = bounds.upper.as_ref().map_or(code!(!0), count);
+    code!(#min, #max)
+}
+
+/// A bare integer would be an `i32`, which a bound can outgrow.
+fn widened(value: &Expr) -> TokenStream {
+    match value {
+        Expr::Lit(ExprLit { lit: Lit::Int(int), .. }) if int.suffix().is_empty() => {
+            let signed = int.base10_parse().map(Literal::i128_suffixed);
+            let literal = signed.or_else(|_| int.base10_parse().map(Literal::u128_suffixed));
+            literal.map_or(code!(#value), |literal| code!(#literal))
+        }
+        Expr::Unary(ExprUnary { op: UnOp::Neg(_), expr, .. }) => {
+            let magnitude = widened(expr);
+            code!(-#magnitude)
+        }
+        Expr::Group(group) if matches!(*group.expr, Expr::Lit(_) | Expr::Unary(_)) => widened(&group.expr),
+        _ => code!(#value),
+    }
+}

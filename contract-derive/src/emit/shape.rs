@@ -1,0 +1,58 @@
+//! The table of an object's keys.
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::Ident;
+use syn::ext::IdentExt;
+
+use crate::model::{Fields, Head, Names, Role};
+
+pub fn name(Names { name, aliases }: &Names) -> TokenStream {
+    code!(__p::Name::new(#name, &[#(#aliases),*]))
+}
+
+/// A constant expression of type `&'static Shape`.
+pub fn table(ident: &Ident, fields: &Fields) -> TokenStream {
+    let (title, open) = (ident.unraw().to_string(), fields.open);
+    let names = fields.read().map(|(_, field)| name(&field.names));
+    let order = fields.order.iter().map(|&field| fields.slot(field));
+    let waits = fields.read().filter_map(|(index, field)| {
+        let (slot, sibling) = (fields.slot(index), fields.slot(field.chosen_by?));
+        Some(code!((#slot, #sibling)))
+    });
+    let flattened = fields.all.iter().filter(|field| field.role == Role::Flattened).map(|field| of_type(&field.ty));
+    code! {
+        &__p::Shape {
+            name: #title,
+            fields: &[#(#names),*],
+            order: &[#(#order),*],
+            waits: &[#(#waits),*],
+            flattened: &[#(#flattened),*],
+            open: #open,
+        }
+    }
+}
+
+pub fn of_type(ty: &syn::Type) -> TokenStream {
+    code_at!(ty => <#ty as __p::Record>::SHAPE)
+}
+
+/// A statement that stops the build if keys of different types collide in `shape`.
+pub fn assert_distinct(head: &Head<'_>, at: impl ToTokens, shape: &TokenStream, tag: Option<&str>) -> TokenStream {
+    let tag = tag.map_or(code!(__p::None), |tag| code!(__p::Some(#tag)));
+    let call = code_at!(at => __p::Shape::assert_distinct(#shape, #tag));
+    // An item is evaluated by `cargo check` too, but cannot name type parameters or `Self`.
+    if head.generics.params.is_empty() && !mentions_self(shape.clone()) {
+        code!(const _: () = #call;)
+    } else {
+        code!(const { #call };)
+    }
+}
+
+fn mentions_self(tokens: TokenStream) -> bool {
+    tokens.into_iter().any(|token| match token {
+        proc_macro2::TokenTree::Ident(ident) => ident == "Self",
+        proc_macro2::TokenTree::Group(group) => mentions_self(group.stream()),
+        _ => false,
+    })
+}

@@ -1,0 +1,39 @@
+//! The body that holds a finished value, such as a default, to its type's rules.
+
+use proc_macro2::TokenStream;
+
+use super::decode;
+use super::reader::{self, Reply};
+use crate::model::{Field, Fields, Role, binding};
+
+/// Binds a reference to each field that is read.
+pub fn pattern(path: &TokenStream, fields: &Fields) -> TokenStream {
+    let bindings = vetted(fields).map(|(index, field)| {
+        let (member, value) = (&field.member, binding(index));
+        code!(#member: #value)
+    });
+    code!(#path { #(#bindings,)* .. })
+}
+
+pub fn checks(fields: &Fields) -> TokenStream {
+    let mut checks = code!();
+    for (index, field) in vetted(fields) {
+        let (value, ty, reader) = (binding(index), &field.ty, reader::of(field, fields, Reply::Absent));
+        checks.extend(code_at!(ty => __p::Reader::vet(#reader, #value, __cx, __ctx);));
+        for (sibling, wanted) in &field.required_if {
+            let (key, sibling) = (&field.names.name, binding(*sibling));
+            let unset = code!(<__p::Probe<#ty>>::NEW.is_unset(#value));
+            checks.extend(code_at!(wanted => __cx.vet_required_if(#key, #unset, #sibling, #wanted);));
+        }
+    }
+    if fields.rules.is_empty() {
+        return checks;
+    }
+    // A rule may count on its fields having passed.
+    let rules = fields.rules.iter().map(|rule| decode::check(rule, &code!(__p::NOWHERE)));
+    code!(let __mark = __cx.mark(); #checks if __cx.clean_since(__mark) { #(#rules)* })
+}
+
+fn vetted(fields: &Fields) -> impl Iterator<Item = (usize, &Field)> {
+    fields.all.iter().enumerate().filter(|(_, field)| field.role != Role::Skipped)
+}

@@ -1,0 +1,150 @@
+//! Applying our attributes to the fields of a struct or a variant.
+
+use syn::ext::IdentExt;
+use syn::{Expr, Ident, Member};
+
+use super::scope::Scope;
+use super::{Field, Fields, Role, Style, refuse_collisions, rule};
+use crate::attr::{Check, Checks, FieldAttrs, Reading, ShapeAttrs};
+use crate::errors::{Errors, suggest};
+
+pub fn check(fields: &mut Fields, syntax: &[&syn::Field], shape: ShapeAttrs, has_context: bool, errors: &mut Errors) {
+    let mut attrs: Vec<_> = syntax.iter().map(|field| FieldAttrs::parse(&field.attrs, errors)).collect();
+    if let Some(keyword) = shape.checks.first() {
+        match fields.read().next().map(|(index, _)| &mut attrs[index].checks) {
+            Some(own) if matches!(fields.style, Style::Newtype { .. }) && own.first().is_none() => *own = shape.checks,
+            _ => errors.at(keyword, format!("`{keyword}` belongs on a field")),
+        }
+    }
+    if let Some(open) = shape.open.as_ref().filter(|_| fields.style != Style::Named) {
+        errors.at(open, "`allow_unknown_fields` needs named fields");
+    }
+    fields.open = shape.open.is_some();
+    if let Some((keyword, keys)) = &shape.order {
+        apply_order(fields, &mut attrs, keyword, keys, errors);
+    }
+    for (index, attrs) in attrs.into_iter().enumerate() {
+        apply(fields, index, attrs, has_context, errors);
+    }
+    fields.rules =
+        shape.rules.into_iter().map(|parsed| rule::check(parsed, &fields.all, has_context, errors)).collect();
+    if fields.style == Style::Named {
+        refuse_collisions(fields.read().map(|(_, field)| &field.names), false, errors);
+    }
+}
+
+/// The ordered fields trade places among themselves, so that the schema lists them as they must
+/// be written.
+fn apply_order(fields: &mut Fields, attrs: &mut [FieldAttrs], keyword: &Ident, keys: &[Ident], errors: &mut Errors) {
+    let mut places = Vec::new();
+    for key in keys {
+        match sibling(fields, key, errors) {
+            Some(index) if places.contains(&index) => errors.at(key, format!("`{key}` is named twice")),
+            index => places.extend(index),
+        }
+    }
+    if keys.len() < 2 {
+        errors.at(keyword, "`order` needs at least two fields");
+    }
+    if places.len() < keys.len() {
+        return;
+    }
+    places.sort_unstable();
+    for (key, &place) in keys.iter().zip(&places) {
+        let current = position(&fields.all, key).unwrap_or(place);
+        fields.all.swap(current, place);
+        attrs.swap(current, place);
+    }
+    fields.order = places;
+}
+
+fn apply(fields: &mut Fields, index: usize, mut attrs: FieldAttrs, has_context: bool, errors: &mut Errors) {
+    let first = attrs.checks.first().or(attrs.required_if.first().map(|(sibling, _)| sibling));
+    match (first, fields.all[index].role) {
+        (Some(first), Role::Skipped) => errors.at(first, "a skipped field is never read, so no rule applies to it"),
+        (Some(first), Role::Flattened) => {
+            errors.at(first, "a flattened field takes no rules; put them on its own type")
+        }
+        _ => {}
+    }
+    let other = |name: &Ident, errors: &mut Errors| {
+        let found = sibling(fields, name, errors)?;
+        if found == index {
+            errors.at(name, "this must name another field");
+        }
+        Some(found)
+    };
+    let mut required_if = Vec::new();
+    let mut scope = Scope::new(&[], has_context);
+    for (name, value) in attrs.required_if {
+        let mut value = without_some(value);
+        scope.resolve(&mut value, errors);
+        required_if.extend(other(&name, errors).map(|sibling| (sibling, value)));
+    }
+    let chosen_by = attrs.checks.chosen_by().and_then(|name| Some((name, other(name, errors)?)));
+    if let Some((name, _)) = chosen_by.filter(|&(_, sibling)| fields.all[sibling].default.is_some()) {
+        errors.at(name, "the field that names the document cannot have a default; the model must name it");
+    }
+    let chosen_by = chosen_by.map(|(_, sibling)| sibling);
+    resolve(&mut attrs.checks, &mut scope, errors);
+    fields.varies |= scope.varies;
+    let field = &mut fields.all[index];
+    field.partial = attrs.partial;
+    (field.checks, field.required_if, field.chosen_by) = (attrs.checks, required_if, chosen_by);
+}
+
+/// Binds `ctx` in every expression. `scope` learns only of those that reach the schema.
+fn resolve(checks: &mut Checks, scope: &mut Scope<'_>, errors: &mut Errors) {
+    let mut unseen = Scope::new(&[], scope.has_context);
+    match &mut checks.reading {
+        Some((_, Reading::Inner(inner))) => resolve(inner, scope, errors),
+        Some((_, Reading::Quote { source, .. })) => unseen.resolve(source, errors),
+        _ => {}
+    }
+    for (_, check) in &mut checks.list {
+        match check {
+            Check::Range(bounds) | Check::Length(bounds) => {
+                bounds.lower.iter_mut().chain(&mut bounds.upper).for_each(|(_, bound)| scope.resolve(bound, errors));
+            }
+            Check::OneOf(values) => scope.resolve(values, errors),
+            Check::ExistsIn(expr) | Check::Custom(expr) => unseen.resolve(expr, errors),
+            Check::Flag | Check::Pattern { .. } => {}
+        }
+    }
+}
+
+/// Rules on an `Option` speak of what is inside it, so `Some(x)` means `x`.
+fn without_some(value: Expr) -> Expr {
+    match &value {
+        Expr::Call(call) if matches!(&*call.func, Expr::Path(func) if func.path.is_ident("Some")) => {
+            call.args.first().cloned().unwrap_or(value)
+        }
+        _ => value,
+    }
+}
+
+/// The field that `name` refers to, which must have a key of its own.
+fn sibling(fields: &Fields, name: &Ident, errors: &mut Errors) -> Option<usize> {
+    match position(&fields.all, name) {
+        Some(index) if fields.all[index].role == Role::Read && fields.style == Style::Named => return Some(index),
+        Some(_) => errors.at(name, format!("`{name}` has no key of its own in the reply")),
+        None => {
+            let known: Vec<_> = fields.all.iter().filter_map(rust_name).collect();
+            let known: Vec<_> = known.iter().map(String::as_str).collect();
+            errors.at(name, format!("no field is named `{name}`; {}", suggest(&name.to_string(), &known)));
+        }
+    }
+    None
+}
+
+pub fn position(fields: &[Field], name: &Ident) -> Option<usize> {
+    let name = name.unraw().to_string();
+    fields.iter().position(|field| rust_name(field).as_ref() == Some(&name))
+}
+
+fn rust_name(field: &Field) -> Option<String> {
+    match &field.member {
+        Member::Named(ident) => Some(ident.unraw().to_string()),
+        Member::Unnamed(_) => None,
+    }
+}
