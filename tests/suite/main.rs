@@ -1,0 +1,5 @@
+//! One binary, with a module for each topic, so that it links once.
+
+mod matching;
+mod review;
+mod support;

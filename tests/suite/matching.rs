@@ -1,0 +1,512 @@
+//! `Source` and `Quote`: what is found, what is not, and where.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use contract_core::{Quote, Source};
+use fastrand::Rng;
+
+/// Each row is a source, a quote, and the source's own words for it.
+#[track_caller]
+fn found(rows: &[(&str, &str, &str)]) {
+    for &(text, quote, words) in rows {
+        let got = Source::new(text).find(quote).map(|span| &text[span]);
+        assert_eq!(got, Some(words), "{quote:?} in {text:?}");
+    }
+}
+
+/// Each row is a source, and a quote that covers all of it.
+#[track_caller]
+fn equal(rows: &[(&str, &str)]) {
+    for &(a, b) in rows {
+        found(&[(a, b, a), (b, a, b)]);
+    }
+}
+
+/// Each row is a source, and a quote that occurs in it byte for byte.
+#[track_caller]
+fn present(rows: &[(&str, &str)]) {
+    for &(text, quote) in rows {
+        found(&[(text, quote, quote)]);
+    }
+}
+
+#[track_caller]
+fn absent(rows: &[(&str, &str)]) {
+    for &(text, quote) in rows {
+        assert_eq!(Source::new(text).find(quote), None, "{quote:?} in {text:?}");
+    }
+}
+
+fn spans(text: &str, quote: &str) -> Vec<Range<usize>> {
+    Source::new(text).find_all(quote).collect()
+}
+
+#[test]
+fn typography_is_folded_on_both_sides() {
+    equal(&[
+        ("it’s a two\u{2011}day job", "it's a two-day job"),
+        ("the ﬁnal\n   oﬀer", "the final offer"),
+        ("„so“ — «non»…", "\"so\" - \"non\"..."),
+        ("a\u{A0}b\tc\r\nd\u{3000}e", "a b c d e"),
+        ("co\u{AD}op\u{200B}er\u{FEFF}ate \u{200B} now", "cooperate now"),
+        ("−5 to 10–20", "-5 to 10-20"),
+    ]);
+}
+
+#[test]
+fn canonical_equivalents_match() {
+    equal(&[
+        ("café", "cafe\u{301}"),
+        ("é", "e\u{200B}\u{301}"),
+        ("q\u{323}\u{307}", "q\u{307}\u{323}"),
+        ("5 \u{212B}", "5 Å"),
+        ("한글", "\u{1112}\u{1161}\u{11AB}\u{1100}\u{1173}\u{11AF}"),
+        ("が", "か\u{3099}"),
+        ("\u{958}", "\u{915}\u{93C}"),
+        ("\u{F900}", "\u{8C48}"),
+        ("ﬁ\u{301}n", "fín"),
+    ]);
+}
+
+#[test]
+fn nothing_else_is_folded() {
+    absent(&[
+        ("10²", "102"),
+        ("ＡＢＣ１", "ABC1"),
+        ("½", "1/2"),
+        ("café", "cafe"),
+        ("Safe", "safe"),
+        ("no, thanks", "no thanks"),
+        ("the rapist", "therapist"),
+        ("the\nrapist", "therapist"),
+        ("therapist", "the rapist"),
+    ]);
+}
+
+#[test]
+fn altered_quotes_are_absent() {
+    absent(&[
+        ("Dogs are not allowed inside.", "Dogs are ... allowed inside"),
+        ("Dogs are not allowed inside.", "Dogs are … allowed inside"),
+        ("The fee is 40 euros a month.", "The fee is 90 euros a month."),
+        ("Box one is red.", "Box one weighs 9 kg"),
+        ("", "a"),
+    ]);
+}
+
+#[test]
+fn blank_quotes_occur_nowhere() {
+    for quote in ["", " ", "\u{200B}", "\u{AD}\n\u{A0}"] {
+        absent(&[("a \u{200B} b\u{AD}\n\u{A0}", quote), ("", quote)]);
+    }
+}
+
+#[test]
+fn blanks_around_a_quote_are_left_out() {
+    found(&[("a b c", " \u{200B}b\n", "b"), ("a \u{200B}b\u{200B} c", "b", "b")]);
+}
+
+#[test]
+fn a_line_end_hyphen_is_nothing_or_a_hyphen() {
+    for wrap in ["-\n", "-\r\n", "- \n  ", "\u{2010}\n", "\u{AD}\n"] {
+        let text = format!("well{wrap}known agree{wrap}ment");
+        for first in ["", "-", "- ", "-\n"] {
+            for second in ["", "-", "- ", "-\n"] {
+                equal(&[(&text, &format!("well{first}known agree{second}ment"))]);
+            }
+        }
+        absent(&[(&text, "well known")]);
+    }
+    equal(&[
+        ("10-\n20", "10-20"),
+        ("10-\n20", "10- 20"),
+        ("COVID-\n19", "COVID-19"),
+        ("yes—\nbut", "yes-but"),
+        ("cafe\u{301}-\ntier", "cafétier"),
+    ]);
+}
+
+#[test]
+fn other_dashes_are_neither_dropped_nor_invented() {
+    for (a, b) in [
+        ("re-sign", "resign"),
+        ("re- sign", "resign"),
+        ("re- sign", "re-sign"),
+        ("re-sign", "re sign"),
+        ("10-\n20", "1020"),
+        ("A-\n4", "A4"),
+        ("now—\nhere", "nowhere"),
+        ("5 -\n3", "5 -3"),
+        ("三-\n五", "三五"),
+    ] {
+        absent(&[(a, b), (b, a)]);
+    }
+    absent(&[("well known", "well-"), ("well known", "-known"), ("a - b", "-b")]);
+}
+
+#[test]
+fn a_quote_may_start_or_end_with_a_dash() {
+    present(&[
+        ("pre- and post-war", "pre-"),
+        ("pre- and post-war", "post-"),
+        ("pre- and post-war", "-war"),
+        ("list:\n- one\n- two", "- two"),
+        ("run --all", "--all"),
+        ("a - b", "-"),
+    ]);
+    found(&[("he—she—they", "-she-", "—she—")]);
+}
+
+#[test]
+fn scripts_without_spaces_match_by_character() {
+    present(&[
+        ("会議は月曜日に始まる", "月曜日"),
+        ("使用Python编程", "Python"),
+        ("使用Python编程", "编程"),
+        ("共15个", "15"),
+        ("2020年，5个", "5个"),
+        ("서울에서", "서울"),
+    ]);
+    equal(&[
+        ("月曜\n日", "月曜日"),
+        ("月曜\r\n  日", "月曜 日"),
+        ("好。\n“使用\nRust”", "好。“使用Rust”"),
+        ("ภาษา\nไทย", "ภาษาไทย"),
+    ]);
+    absent(&[("月曜 日", "月曜日"), ("月曜日", "月曜 日"), ("使用Python编程", "thon"), ("１０\n２０", "１０２０")]);
+}
+
+#[test]
+fn a_match_never_cuts_a_number() {
+    absent(&[
+        ("115 mg", "15 mg"),
+        ("2.5 mg", "5 mg"),
+        ("2,5 mg", "5 mg"),
+        ("2.5", "2"),
+        ("2.5", "2."),
+        ("2.5", ".5"),
+        ("take .5 mg", "5 mg"),
+        ("1,000", "000"),
+        ("1,000", "1"),
+        ("1\u{A0}500", "500"),
+        ("1\u{202F}500", "1"),
+        ("1\u{2009}500", "500"),
+        ("10 000", "10"),
+        ("1'500", "500"),
+        ("1’500", "1"),
+        ("1\u{200B}5", "5"),
+        ("1/2 tablet", "2 tablet"),
+        ("10:30", "30"),
+        ("10²", "10"),
+        ("1½", "1"),
+        ("1e5", "1"),
+        ("1e-5", "5"),
+        ("١٢٣", "٢٣"),
+        ("٢٫٥", "٥"),
+        ("１１５", "１５"),
+        ("二十五元", "十五元"),
+    ]);
+    present(&[
+        ("costs 40.", "40"),
+        ("costs 40. 5 more", "5 more"),
+        ("1, 2", "2"),
+        ("No.5", "5"),
+        ("500mg", "500"),
+        ("$40", "40"),
+        ("qty 2 100.00", "100.00"),
+        ("in 2020\u{A0}100 came", "100 came"),
+        ("①5个", "5个"),
+    ]);
+}
+
+#[test]
+fn a_sign_is_neither_dropped_nor_invented() {
+    absent(&[
+        ("-5", "5"),
+        ("at −5 °C", "5 °C"),
+        ("(–5)", "5"),
+        ("-.5", ".5"),
+        ("-$5", "$5"),
+        ("-$5", "5"),
+        ("温度-5度", "5度"),
+        ("10-20", "-20"),
+        ("10-\n20", "-20"),
+    ]);
+    present(&[
+        ("10-20", "20"),
+        ("10-20", "10"),
+        ("10–20", "20"),
+        ("$10-$20", "$20"),
+        ("5%-9%", "9%"),
+        ("5日-9日", "9日"),
+        ("COVID-19", "19"),
+        ("- 5 apples", "5 apples"),
+        ("all —5 of them", "5 of them"),
+        ("at -5", "-5"),
+    ]);
+}
+
+#[test]
+fn a_match_never_cuts_a_cased_word() {
+    for link in ["", "-\n", "-\r\n ", "\u{AD}", "\u{AD}\n", "\u{200B}", "'", "’"] {
+        let text = format!("un{link}safe");
+        absent(&[(&text, "safe"), (&text, "un")]);
+    }
+    absent(&[
+        ("can't", "can"),
+        ("can't", "can'"),
+        ("небезопасно", "безопасно"),
+        ("de\u{301}faire", "faire"),
+        ("vitamin B12", "vitamin B"),
+    ]);
+    present(&[
+        ("'safe'", "safe"),
+        ("the dogs' bowl", "dogs"),
+        ("well-known", "known"),
+        ("it is—\nsafe", "safe"),
+        ("safe¹", "safe"),
+    ]);
+}
+
+#[test]
+fn a_match_never_cuts_what_is_drawn_as_one() {
+    absent(&[
+        ("ﬁ", "f"),
+        ("ﬁ", "i"),
+        ("wait…", "wait."),
+        ("…and", ".and"),
+        ("q\u{301}", "q"),
+        ("q\u{301}", "\u{301}"),
+        ("का", "क"),
+        ("\u{958}", "\u{915}"),
+        ("น้ำ", "น้"),
+        ("❤\u{FE0F}", "❤"),
+        ("1\u{FE0F}\u{20E3}", "1"),
+        ("👍🏽", "👍"),
+        ("👩\u{200D}💻", "👩"),
+        ("👩\u{200D}💻", "💻"),
+        ("🇩🇪🇸🇪", "🇪🇸"),
+        ("\u{1112}\u{1161}\u{11AB}", "하"),
+        ("\u{1112}\u{119E}", "\u{1112}"),
+    ]);
+    present(&[("🇩🇪🇸🇪", "🇸🇪"), ("👍👩\u{200D}💻👍", "👩\u{200D}💻")]);
+}
+
+#[test]
+fn the_first_valid_occurrence_is_returned_and_all_are_available() {
+    assert_eq!(spans("pay now or pay later", "pay"), [0..3, 11..14]);
+    assert_eq!(spans("a a a", "a a"), [0..3, 2..5]);
+    let first = |text, quote| Source::new(text).find(quote);
+    assert_eq!(first("unsafe or safe", "safe"), Some(10..14));
+    assert_eq!(first("ba a a", "a a"), Some(3..6));
+    assert_eq!(first("re-sign, resign", "resign"), Some(9..15));
+    assert_eq!(first("ﬁn, fin", "fin"), Some(0..4));
+}
+
+#[test]
+fn case_can_be_ignored() {
+    for (text, quote) in [("Straße", "STRASSE"), ("ΟΔΟΣ", "οδος"), ("E\u{301}TÉ ﬁn", "été FIN")] {
+        let source = Source::new(text);
+        assert_eq!(source.find(quote), None);
+        assert_eq!(source.ignore_case().find(quote), Some(0..text.len()));
+    }
+    for (text, quote) in [("UNSAFE", "safe"), ("ß", "s"), ("sık", "sik")] {
+        assert_eq!(Source::new(text).ignore_case().find(quote), None);
+    }
+}
+
+#[test]
+fn a_source_is_shared_between_threads_and_is_brief_in_debug() {
+    let source = Source::from("会议 words ".repeat(1000));
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| assert_eq!(source.clone().find("words"), Some(7..12)));
+        }
+    });
+    assert!(format!("{source:?}").len() < 120);
+}
+
+#[test]
+fn a_quote_is_stored_with_its_span() {
+    let quote = Source::new("so it’s").quote("it's").unwrap();
+    assert_eq!(quote, Quote::new("it’s", 3));
+    assert_eq!((quote.to_string().as_str(), quote.span()), ("it’s", 3..9));
+    assert!(quote < Quote::new("a", 4));
+
+    let json = serde_json::to_string(&quote).unwrap();
+    assert_eq!(json, r#"{"text":"it’s","start":3,"end":9}"#);
+    assert_eq!(serde_json::from_str::<Quote>(&json).unwrap(), quote);
+    for end in ["7", "0"] {
+        assert!(serde_json::from_str::<Quote>(&json.replace('9', end)).is_err());
+    }
+}
+
+#[test]
+fn repetitive_text_takes_linear_time() {
+    // The quotes are so long that comparing one in full at each candidate would take minutes.
+    let (long, short) = (400_000, 100_000);
+    for (text, quote) in [
+        ("a".repeat(long), "a".repeat(short)),
+        ("1".repeat(long), "1".repeat(short)),
+        ("a-".repeat(long), "a-".repeat(short) + "aa"),
+        ("a-".repeat(long), "aa".to_owned() + &"-a".repeat(short)),
+        ("月 ".repeat(long), "月 ".repeat(short) + "月月"),
+        ("a\u{200B}".repeat(long), "a".to_owned()),
+        ("\u{301}".repeat(long), "\u{301}".repeat(31)),
+    ] {
+        let started = Instant::now();
+        assert_eq!(Source::new(text).find(&quote), None);
+        assert!(started.elapsed() < Duration::from_secs(20));
+    }
+}
+
+/// Words that between them meet every row of the fold table.
+const WORDS: &str = "the final offer office it's well-known café naïve \"so\" wait... 115 2.5 1,000 \
+    10-20 mg (see) don't; fee. Straße résumé договор ёлка λόγος 한국어 会議は月曜日 がっこう Việt";
+
+const SPELLINGS: &[(&str, &[&str])] = &[
+    ("ffi", &["ﬃ", "fﬁ"]),
+    ("fi", &["ﬁ"]),
+    ("ff", &["ﬀ"]),
+    ("...", &["…"]),
+    ("'", &["’", "‘"]),
+    ("\"", &["“", "”"]),
+    ("-", &["\u{2010}", "\u{2011}", "–", "-\n"]),
+    ("é", &["e\u{301}"]),
+    ("ё", &["е\u{308}"]),
+    ("ệ", &["e\u{323}\u{302}", "e\u{302}\u{323}", "ê\u{323}"]),
+    ("한", &["\u{1112}\u{1161}\u{11AB}"]),
+    ("が", &["か\u{3099}"]),
+    ("曜", &["曜\n", "\r\n曜"]),
+];
+
+/// `word` as another typesetter might have set it.
+fn typeset(rng: &mut Rng, mut word: &str) -> String {
+    let mut out = String::new();
+    while let Some(c) = word.chars().next() {
+        let spelling = SPELLINGS.iter().find(|(plain, _)| word.starts_with(plain));
+        let (plain, set) = match spelling {
+            Some(&(plain, others)) if rng.bool() => (plain, *rng.choice(others).unwrap()),
+            _ => (&word[..c.len_utf8()], &word[..c.len_utf8()]),
+        };
+        out += set;
+        word = &word[plain.len()..];
+        if c.is_lowercase() && word.starts_with(char::is_lowercase) && rng.u8(..8) == 0 {
+            out += rng.choice(["\u{AD}", "\u{200B}", "-\n", "-\r\n  ", "\u{AD}\n"]).unwrap();
+        }
+    }
+    out
+}
+
+/// The words typeset as one text, and the span of each.
+fn page(rng: &mut Rng, words: &[&str]) -> (String, Vec<Range<usize>>) {
+    let (mut text, mut spans) = (String::new(), Vec::new());
+    for word in words {
+        let start = text.len();
+        text += &typeset(rng, word);
+        spans.push(start..text.len());
+        // A no-break space between digits would make one number of two.
+        let no_break = if word.ends_with(char::is_numeric) { " " } else { "\u{A0}" };
+        text += rng.choice([" ", " ", " ", "  ", "\n", "\r\n\t", no_break]).unwrap();
+    }
+    (text, spans)
+}
+
+fn words(rng: &mut Rng) -> (Vec<&'static str>, Range<usize>) {
+    let all: Vec<_> = WORDS.split_whitespace().collect();
+    let words: Vec<_> = (0..rng.usize(1..120)).map(|_| all[rng.usize(..all.len())]).collect();
+    let start = rng.usize(..words.len());
+    let passage = start..rng.usize(start + 1..=words.len().min(start + 30));
+    (words, passage)
+}
+
+#[test]
+fn any_retypeset_passage_is_found_and_its_span_folds_back() {
+    for seed in 0..2000 {
+        let rng = &mut Rng::with_seed(seed);
+        let (words, passage) = words(rng);
+        let (text, places) = page(rng, &words);
+        let place = places[passage.start].start..places[passage.end - 1].end;
+        for quote in [words[passage.clone()].join(" "), page(rng, &words[passage]).0] {
+            let spans = spans(&text, &quote);
+            assert!(spans.contains(&place), "seed {seed}: {quote:?} in {text:?}");
+            for span in spans {
+                equal(&[(&text[span], quote.trim())]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_passage_with_one_digit_or_letter_changed_is_not_found() {
+    for seed in 0..2000 {
+        let rng = &mut Rng::with_seed(seed);
+        let (words, passage) = words(rng);
+        let plain = words[passage].join(" ");
+        let changeable: Vec<_> = plain.match_indices(char::is_alphanumeric).collect();
+        let (at, old) = rng.choice(changeable).unwrap();
+        let new = if old.starts_with(char::is_numeric) { rng.digit(10) } else { rng.lowercase() };
+        let quote = format!("{}{new}{}", &plain[..at], &plain[at + old.len()..]);
+        // The change may happen to give another true passage.
+        if !words.join(" ").contains(&quote) {
+            let changed: Vec<_> = quote.split(' ').collect();
+            let (text, retypeset) = (page(rng, &words).0, page(rng, &changed).0);
+            absent(&[(&text, &quote), (&text, &retypeset)]);
+        }
+    }
+}
+
+/// A model that tries every place, on text so repetitive that most places are candidates.
+#[test]
+fn hyphens_and_overlaps_agree_with_a_naive_search() {
+    const JOINTS: [&str; 5] = ["", "-", "- ", "-\n", " "];
+    let agree = |a: &str, b: &str| a == b || (a != " " && b != " " && (a == "-\n" || b == "-\n"));
+    let parts = |joint: &str| !matches!(joint, "" | "-\n");
+    let write =
+        |units: &[(&str, char)]| -> String { units.iter().map(|(joint, letter)| format!("{joint}{letter}")).collect() };
+    for seed in 0..3000 {
+        let rng = &mut Rng::with_seed(seed);
+        let (common, rarity) = (rng.choice(JOINTS).unwrap(), rng.u8(2..40));
+        let mut units = |len: Range<usize>| -> Vec<(&str, char)> {
+            let unit = |index, rng: &mut Rng| match (index, rng.u8(..rarity)) {
+                (0, _) => ("", 'a'),
+                (_, 0) => (rng.choice(JOINTS).unwrap(), rng.char('a'..='b')),
+                _ => (common, 'a'),
+            };
+            (0..rng.usize(len)).map(|index| unit(index, rng)).collect()
+        };
+        let (text, quote) = (units(1..200), units(1..40));
+        let expected: Vec<_> = (text.windows(quote.len()).enumerate())
+            .filter(|&(at, window)| {
+                (at == 0 || parts(window[0].0))
+                    && text.get(at + quote.len()).is_none_or(|next| parts(next.0))
+                    && window.iter().zip(&quote).all(|(a, b)| a.1 == b.1)
+                    && window.iter().zip(&quote).skip(1).all(|(a, b)| agree(a.0, b.0))
+            })
+            .map(|(at, _)| write(&text[..=at]).len() - 1..write(&text[..at + quote.len()]).len())
+            .collect();
+        assert_eq!(spans(&write(&text), &write(&quote)), expected, "seed {seed}");
+    }
+}
+
+#[test]
+fn any_text_is_found_in_itself_and_any_span_is_in_bounds() {
+    let alphabet: Vec<_> = "aaE15  --\n\r.,'$—−…ﬃßİŉé月か한🇩👩\0\u{AD}\u{A0}\u{200D}\u{301}\u{323}\u{345}\
+        \u{958}\u{1112}\u{1161}\u{11AB}\u{3099}\u{FE0F}\u{1D160}"
+        .chars()
+        .collect();
+    for seed in 0..5000 {
+        let rng = &mut Rng::with_seed(seed);
+        let chars: Vec<_> = (0..rng.usize(..150)).map(|_| *rng.choice(&alphabet).unwrap()).collect();
+        let text = format!("x{}x", String::from_iter(&chars));
+        let quote = String::from_iter(chars.iter().skip(rng.usize(..150)).take(rng.usize(..6)));
+        for source in [Source::new(&text), Source::new(&text).ignore_case()] {
+            assert_eq!(source.find(&text), Some(0..text.len()), "seed {seed}");
+            for span in source.find_all(&quote) {
+                let words = &text[span.clone()];
+                assert!(source.find_all(words).any(|again| again == span), "seed {seed}: {words:?} in {text:?}");
+            }
+        }
+    }
+}
