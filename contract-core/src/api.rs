@@ -1,12 +1,14 @@
 //! The traits that users call. They stand above the layers, as they are the door to each of them.
 
 use schemars::Schema;
+use serde::Serialize;
 
 use crate::contract::Limits;
 use crate::contract::check::check;
 use crate::contract::decode::{Decode, Root};
 use crate::contract::schema::Described;
 use crate::exchange::{Answer, Ask, Call, Called, Calls, Definition, Input, Reply, SetupError, ToolSet, Toolbox};
+use crate::provider;
 use crate::report::{Rejection, Stop};
 
 /// A type that a model's reply must become: its schema, its prompt and its check.
@@ -99,6 +101,18 @@ pub trait Contract: Root {
         Self: Decode<C>,
     {
         check(raw, stop.into(), limits, |cx| Self::decode(cx, context))
+    }
+
+    /// Checks arguments that a framework has parsed already, such as a `serde_json::Value`. Pass
+    /// `&()` for no context.
+    ///
+    /// Parsing has hidden the stop reason and duplicate keys, may have rounded long numbers, and may
+    /// have changed the order of keys. Prefer the raw text where you can get it.
+    fn check_parsed<C: ?Sized>(arguments: &impl Serialize, context: &C) -> Result<Self, Rejection>
+    where
+        Self: Decode<C>,
+    {
+        provider::check_parsed(arguments, context).map(|(value, _)| value)
     }
 
     /// Starts a request to a model. `input` is a string or a history of messages.

@@ -4,7 +4,10 @@ mod api;
 #[allow(missing_docs, reason = "most of what is `pub` there is only for generated code")]
 mod contract;
 pub mod exchange;
+#[cfg(feature = "http")]
+pub mod http;
 pub mod journal;
+pub mod provider;
 mod report;
 
 #[doc(hidden)]
@@ -17,6 +20,7 @@ pub use contract::{Limits, Quote, Source};
 pub use contract_derive::{Contract, Tools};
 pub use exchange::{Accepted, Call, Called, Error, Message, Part, Policy, Refusal, Reply, Request, Script, Usage};
 pub use journal::Journal;
+pub use provider::Checked;
 pub use report::{Code, Fault, Kind, Path, Rejection, Segment, Stop, StopClass};
 pub use schemars::Schema;
 

@@ -13,11 +13,18 @@ pub struct Limits {
     pub(crate) whitespace: usize,
     pub(crate) faults: usize,
     pub(crate) complaint_bytes: usize,
+    pub(crate) in_order: bool,
 }
 
 impl Limits {
-    pub(crate) const DEFAULT: Self =
-        Self { reply_bytes: 16 << 20, depth: 128, whitespace: 16 << 10, faults: 50, complaint_bytes: 4096 };
+    pub(crate) const DEFAULT: Self = Self {
+        reply_bytes: 16 << 20,
+        depth: 128,
+        whitespace: 16 << 10,
+        faults: 50,
+        complaint_bytes: 4096,
+        in_order: true,
+    };
 
     /// The longest reply that is read. The default is 16 MiB.
     pub fn reply_bytes(self, reply_bytes: usize) -> Self {
@@ -44,6 +51,11 @@ impl Limits {
     /// The longest complaint that is sent to the model. The default is 4 KiB.
     pub fn complaint_bytes(self, complaint_bytes: usize) -> Self {
         Self { complaint_bytes, ..self }
+    }
+
+    /// Lifts `order(...)`, for a provider or framework that reorders keys before you see them.
+    pub fn any_order(self) -> Self {
+        Self { in_order: false, ..self }
     }
 }
 

@@ -248,6 +248,7 @@ impl State {
                 prompt,
                 messages,
                 example_turns: 2 * examples.len(),
+                in_order: limits.in_order,
                 max_tokens,
                 options,
             },

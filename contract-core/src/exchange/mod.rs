@@ -26,6 +26,7 @@ pub use answer::read;
 pub use ask::{Ask, Input};
 pub use machine::{Candidate, Exchange, Step, Verdict};
 pub(crate) use machine::{Failed, Recorder};
+pub(crate) use message::Native;
 pub use message::{Call, Message, Part, ToolResult, Turn};
 pub use model::{AsyncModel, BoxError, IntoReply, Model, NoFallback};
 pub use outcome::{Accepted, Attempt, Error, Evidence, Failure, Refusal, SetupError};

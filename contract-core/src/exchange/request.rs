@@ -21,6 +21,8 @@ pub struct Request {
     /// Worked examples, the caller's messages, and then any repairs.
     pub(crate) messages: Vec<Message>,
     pub(crate) example_turns: usize,
+    /// Whether `order(...)` will be checked.
+    pub(crate) in_order: bool,
     pub(crate) max_tokens: Option<u32>,
     pub(crate) options: Map<String, Value>,
 }
@@ -53,7 +55,7 @@ impl Wanted {
     }
 
     /// What to tell a model that is to answer by calling.
-    pub(crate) fn call_prompt(&self) -> String {
+    pub(crate) fn call_prompt(&self, wrapping: bool) -> String {
         let mut prompt = match self {
             Self::Value(definition) => format!("Answer by calling the tool {}, exactly once.", definition.name),
             Self::Call(_) => "Answer by calling exactly one of the tools.".to_owned(),
@@ -63,6 +65,7 @@ impl Wanted {
         for definition in self.definitions() {
             for Example { input, reply } in definition.examples {
                 let (name, input) = (definition.name, Value::from(*input));
+                let reply = if wrapping { definition.described.wrap(reply) } else { (*reply).into() };
                 prompt += &format!("\n\nFor the message {input}, call {name} with:\n{reply}");
             }
         }
@@ -85,7 +88,7 @@ impl Request {
     pub fn system(&self) -> String {
         self.system_with(|| match &self.wanted {
             Wanted::Value(definition) => definition.described.prompt().into(),
-            tools => tools.call_prompt().into(),
+            tools => tools.call_prompt(false).into(),
         })
     }
 

@@ -28,7 +28,7 @@ pub struct Cursor<'a> {
     text: &'a str,
     pos: usize,
     depth: usize,
-    limits: &'a Limits,
+    pub(crate) limits: &'a Limits,
     /// Counts faults and halts, so that one comparison tells whether a value had any.
     troubles: usize,
     halt: Option<Halt>,

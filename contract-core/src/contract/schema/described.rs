@@ -1,6 +1,7 @@
 //! A finished schema, and what is drawn from it. All of it is built once where it cannot change.
 
 use std::any::TypeId;
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use schemars::transform::{RecursiveTransform, Transform};
@@ -78,6 +79,11 @@ impl Described {
         self.annotated.get("type").is_none_or(|kind| kind != "object")
     }
 
+    /// A reply as it is written for [`Self::wrapped`].
+    pub fn wrap<'r>(&self, reply: &'r str) -> Cow<'r, str> {
+        if self.needs_wrapper() { format!("{{\"{WRAPPER_KEY}\": {reply}}}").into() } else { reply.into() }
+    }
+
     /// The same contract with a plain object as its root.
     pub fn wrapped(&self) -> &Self {
         if !self.needs_wrapper() {
@@ -103,7 +109,7 @@ impl Described {
 }
 
 /// A schema without our own annotations.
-pub(crate) fn public(mut schema: Schema) -> Schema {
+fn public(mut schema: Schema) -> Schema {
     RecursiveTransform(|schema: &mut Schema| drop(schema.take(ORDER))).transform(&mut schema);
     schema
 }

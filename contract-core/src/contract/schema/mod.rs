@@ -8,7 +8,7 @@ mod prompt;
 mod record;
 mod walk;
 
-pub(crate) use described::{Described, ORDER, public};
+pub(crate) use described::{Described, ORDER};
 pub(crate) use edit::Edit;
 pub use record::{Fields, documented, tuple, with_rules};
 pub use walk::Walk;

@@ -11,7 +11,7 @@ impl<'a> Object<'_, 'a> {
     pub fn check_order<const N: usize>(&self, cx: &mut Cursor<'a>, optional: impl FnOnce() -> [bool; N]) {
         // Nulls may stand anywhere, so this only settles that all is well.
         let in_order = self.shape.order.iter().map(|&index| self.offset(index)).filter(|&at| at != 0).is_sorted();
-        if !in_order || cx.halted() {
+        if (!in_order || cx.halted()) && cx.limits.in_order {
             self.report_order(cx, &optional());
         }
     }

@@ -1,0 +1,183 @@
+//! A client's settings, from code or from the variables that the official SDKs read.
+
+use std::fmt;
+use std::time::Duration;
+
+use reqwest::Url;
+use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
+
+use super::Client;
+use crate::provider::{ErrorKind, Provider, ProviderError, Wire};
+
+/// The settings of a [`Client`].
+#[derive(Clone)]
+#[must_use]
+pub struct Builder {
+    wire: Wire,
+    base_url: Option<String>,
+    key: Option<String>,
+    headers: Vec<(String, String)>,
+    timeout: Duration,
+    retries: usize,
+    backoff: Duration,
+    response_bytes: usize,
+}
+
+/// Settings that have been checked.
+pub(super) struct Config {
+    pub wire: Wire,
+    pub url: Url,
+    pub stream_url: Url,
+    pub headers: HeaderMap,
+    /// Whatever must be struck from an error's text.
+    pub secrets: Vec<String>,
+    pub timeout: Duration,
+    pub retries: usize,
+    pub backoff: Duration,
+    pub response_bytes: usize,
+}
+
+/// The default base URL, the variable that overrides it, and the variables for the key, best first.
+fn conventions(provider: Provider) -> (Option<&'static str>, &'static str, &'static [&'static str]) {
+    match provider {
+        Provider::Anthropic => {
+            (Some("https://api.anthropic.com"), "ANTHROPIC_BASE_URL", &["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"])
+        }
+        Provider::OpenAi | Provider::OpenAiChat => {
+            (Some("https://api.openai.com/v1"), "OPENAI_BASE_URL", &["OPENAI_API_KEY"])
+        }
+        Provider::OpenAiCompatible => (None, "OPENAI_BASE_URL", &["OPENAI_API_KEY"]),
+        Provider::Gemini => (
+            Some("https://generativelanguage.googleapis.com"),
+            "GOOGLE_GEMINI_BASE_URL",
+            &["GOOGLE_API_KEY", "GEMINI_API_KEY"],
+        ),
+    }
+}
+
+impl Builder {
+    pub(super) fn new(wire: Wire) -> Self {
+        Self {
+            wire,
+            base_url: None,
+            key: None,
+            headers: Vec::new(),
+            timeout: Duration::from_secs(600),
+            retries: 2,
+            backoff: Duration::from_millis(500),
+            response_bytes: 64 << 20,
+        }
+    }
+
+    /// Takes the base URL and the key from the provider's usual environment variables, where they
+    /// are set. Without this call, none is read.
+    pub fn env(mut self) -> Self {
+        let read = |name: &str| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
+        let (_, url, keys) = conventions(self.wire.provider);
+        self.base_url = read(url).or(self.base_url);
+        self.key = keys.iter().find_map(|name| read(name)).or(self.key);
+        if matches!(self.wire.provider, Provider::OpenAi | Provider::OpenAiChat) {
+            for (header, name) in [("openai-organization", "OPENAI_ORG_ID"), ("openai-project", "OPENAI_PROJECT_ID")] {
+                self.headers.extend(read(name).map(|value| (header.to_owned(), value)));
+            }
+        }
+        self
+    }
+
+    /// Where the API is. For OpenAI's formats it ends in `/v1`; for the others it does not.
+    pub fn base_url(self, url: impl Into<String>) -> Self {
+        Self { base_url: Some(url.into()), ..self }
+    }
+
+    /// The API key. A server at a base URL of your own may need none.
+    pub fn api_key(self, key: impl Into<String>) -> Self {
+        Self { key: Some(key.into()), ..self }
+    }
+
+    /// One more header for every request. Its value is kept as secret as the key.
+    pub fn header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.headers.push((name.into(), value.into()));
+        self
+    }
+
+    /// The longest that one try may take, its whole stream included. The default is 10 minutes.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// How often a call is tried again after an error that may pass. These are no repairs, and the
+    /// policy does not count them. The default is 2.
+    pub fn retries(self, retries: usize) -> Self {
+        Self { retries, ..self }
+    }
+
+    /// The first wait before trying again, unless the provider names one. It doubles up to 16 times
+    /// this, with jitter. The default is half a second.
+    pub fn backoff(self, backoff: Duration) -> Self {
+        Self { backoff, ..self }
+    }
+
+    /// The longest response that is read, streamed or not. The default is 64 MiB.
+    pub fn response_bytes(self, response_bytes: usize) -> Self {
+        Self { response_bytes, ..self }
+    }
+
+    /// Checks the settings. Nothing is sent.
+    pub fn build(self) -> Result<Client, ProviderError> {
+        let Self { wire, base_url, key, mut headers, timeout, retries, backoff, response_bytes } = self;
+        let (default_url, url_name, key_names) = conventions(wire.provider);
+        if key.is_none() && base_url.is_none() && default_url.is_some() {
+            return Err(wrong(format!("no API key is given; set {}", key_names.join(" or "))));
+        }
+        let base =
+            base_url.as_deref().or(default_url).ok_or_else(|| wrong(format!("no server is given; set {url_name}")))?;
+        // The URL may hold a password, so the message does not repeat it.
+        let base = Url::parse(base.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let base = base.ok_or_else(|| wrong(format!("the base URL ({url_name}) is not an http or https URL")))?;
+
+        let values = key.iter().chain(headers.iter().map(|(_, value)| value)).map(|value| value.trim());
+        let secrets = values.chain(base.password()).chain(base.query()).map(str::to_owned).collect();
+        headers.extend(key.map(|key| match wire.provider {
+            Provider::Gemini => ("x-goog-api-key".to_owned(), key),
+            _ => ("authorization".to_owned(), format!("Bearer {}", key.trim())),
+        }));
+        let fixed =
+            wire.headers().iter().copied().chain([("user-agent", concat!("contract/", env!("CARGO_PKG_VERSION")))]);
+        let mut map = HeaderMap::new();
+        for (name, value) in fixed.chain(headers.iter().map(|(name, value)| (&**name, value.trim()))) {
+            let (name, value) = header(name, value)?;
+            map.insert(name, value);
+        }
+        let (url, stream_url) = (join(&base, &wire.path()), join(&base, &wire.stream_path()));
+        Client::new(Config { wire, url, stream_url, headers: map, secrets, timeout, retries, backoff, response_bytes })
+    }
+}
+
+fn header(name: &str, value: &str) -> Result<(HeaderName, HeaderValue), ProviderError> {
+    let name =
+        HeaderName::try_from(name).map_err(|_| wrong("a header's name has characters that HTTP does not allow"))?;
+    let mut value = HeaderValue::try_from(value)
+        .map_err(|_| wrong(format!("the value for `{name}` has characters that HTTP does not allow")))?;
+    value.set_sensitive(true);
+    Ok((name, value))
+}
+
+/// Keeps the base's own path and query, which gateways use.
+fn join(base: &Url, path: &str) -> Url {
+    let (path, query) = path.split_once('?').map_or((path, None), |(path, query)| (path, Some(query)));
+    let query: Vec<_> = base.query().into_iter().chain(query).collect();
+    let mut url = base.clone();
+    url.set_path(&format!("{}{path}", base.path().trim_end_matches('/')));
+    url.set_query(Some(&*query.join("&")).filter(|query| !query.is_empty()));
+    url
+}
+
+fn wrong(message: impl fmt::Display) -> ProviderError {
+    ProviderError::new(ErrorKind::Config, message)
+}
+
+impl fmt::Debug for Builder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Builder").field("wire", &self.wire).finish_non_exhaustive()
+    }
+}

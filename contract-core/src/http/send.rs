@@ -1,0 +1,198 @@
+//! One call over HTTP, with its retries. The blocking client runs these same futures.
+
+use std::error::Error;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use backon::{ExponentialBuilder, Retryable};
+use futures_util::stream::{self, Stream, StreamExt};
+use reqwest::header::HeaderMap;
+use reqwest::{Response, Url, redirect};
+
+use super::config::Config;
+use crate::exchange::stream::Delta;
+use crate::exchange::{Reply, Request};
+use crate::provider::error::seconds;
+use crate::provider::{ErrorKind, Provider, ProviderError, StreamReader};
+
+/// A provider that asks for a longer wait gets the error passed on instead, as with OpenAI's SDK.
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
+
+/// A pool of connections, which belongs to the runtime that first uses them.
+#[derive(Clone)]
+pub(super) struct Sender {
+    pub config: Arc<Config>,
+    http: reqwest::Client,
+}
+
+impl Sender {
+    pub fn new(config: Arc<Config>) -> Result<Self, ProviderError> {
+        let http = reqwest::Client::builder()
+            // reqwest would carry `x-goog-api-key`, and the prompt, along to another host.
+            .redirect(redirect::Policy::none())
+            .default_headers(config.headers.clone())
+            .connect_timeout(Duration::from_secs(10))
+            .timeout(config.timeout)
+            .build()
+            .map_err(|error| ProviderError::new(ErrorKind::Config, causes(&error)))?;
+        Ok(Self { config, http })
+    }
+
+    pub fn call(&self, request: &Request) -> impl Future<Output = Result<Reply, ProviderError>> + Send + use<> {
+        let (this, body, asked) = (self.announced(), self.config.wire.encode(request), self.config.wire.asked(request));
+        async move {
+            let (this, body) = (&this, &body?);
+            let once = || async move {
+                let response = this.post(&this.config.url, body).await?;
+                this.config.wire.decode_as(asked, response.status().as_u16(), &this.read(response).await?)
+            };
+            this.retrying(once).await
+        }
+    }
+
+    /// Only the start of a stream is tried again: after that, its text has been shown.
+    pub fn stream(&self, request: &Request) -> impl Stream<Item = Result<Delta, ProviderError>> + Send + use<> {
+        let (this, body, reader) =
+            (self.announced(), self.config.wire.encode_stream(request), self.config.wire.stream_reader(request));
+        let config = Arc::clone(&self.config);
+        let opened = async move {
+            let body = body?;
+            let response = this.retrying(|| this.post(&this.config.stream_url, &body)).await?;
+            Ok(Body { response, reader, room: this.config.response_bytes })
+        };
+        let batches = stream::once(opened).flat_map(|body| stream::unfold(Some(body), Body::next_batch));
+        batches.flat_map(stream::iter).map(move |delta| delta.map_err(|error| config.redact(error)))
+    }
+
+    /// Names the provider and the model on the attempt's span.
+    fn announced(&self) -> Self {
+        let provider = match self.config.wire.provider {
+            Provider::Anthropic => "anthropic",
+            Provider::Gemini => "gcp.gemini",
+            Provider::OpenAi | Provider::OpenAiChat | Provider::OpenAiCompatible => "openai",
+        };
+        tracing::Span::current()
+            .record("gen_ai.provider.name", provider)
+            .record("gen_ai.request.model", &*self.config.wire.model);
+        self.clone()
+    }
+
+    async fn retrying<T, F: Future<Output = Result<T, ProviderError>>>(
+        &self,
+        once: impl FnMut() -> F,
+    ) -> Result<T, ProviderError> {
+        if tokio::runtime::Handle::try_current().is_err() {
+            return Err(ProviderError::new(
+                ErrorKind::Config,
+                "the async client needs a Tokio runtime; elsewhere, use `run` or `stream`",
+            ));
+        }
+        let Config { backoff, retries, .. } = *self.config;
+        let backoff =
+            ExponentialBuilder::new().with_jitter().with_min_delay(backoff).with_max_delay(backoff.saturating_mul(16));
+        once.retry(backoff.with_max_times(retries))
+            .when(|error| error.is_retryable() && error.retry_after().is_none_or(|wait| wait <= LONGEST_WAIT))
+            .adjust(|error, planned| planned.map(|planned| error.retry_after().unwrap_or(planned)))
+            .notify(|error, wait| tracing::warn!(target: "contract_core::http", kind = ?error.kind(), status = error.status(), ?wait, "trying again"))
+            .await
+            .map_err(|error| self.config.redact(error))
+    }
+
+    /// A response with a successful status.
+    async fn post(&self, url: &Url, body: &str) -> Result<Response, ProviderError> {
+        let response = self.http.post(url.clone()).body(body.to_owned()).send().await.map_err(transport)?;
+        if response.status().is_success() {
+            return Ok(response);
+        }
+        let (status, headers) = (response.status().as_u16(), response.headers().clone());
+        // The status says enough if the body cannot be had.
+        let mut error = ProviderError::from_body(status, &self.read(response).await.unwrap_or_default());
+        error.0.retry_after = retry_after(&headers).or(error.0.retry_after);
+        match headers.get("x-should-retry").map(|hint| hint.as_bytes()) {
+            Some(b"true") => error.0.retryable = error.kind() != ErrorKind::Billing,
+            Some(b"false") => error.0.retryable = false,
+            _ => {}
+        }
+        Err(error)
+    }
+
+    async fn read(&self, mut response: Response) -> Result<Vec<u8>, ProviderError> {
+        let (mut body, mut room) = (Vec::new(), self.config.response_bytes);
+        while let Some(chunk) = next_chunk(&mut response, &mut room).await? {
+            body.extend_from_slice(chunk.as_ref());
+        }
+        Ok(body)
+    }
+}
+
+/// A streamed response. Dropping it closes the connection, which ends the generation.
+struct Body {
+    response: Response,
+    reader: StreamReader,
+    room: usize,
+}
+
+type Batch = Vec<Result<Delta, ProviderError>>;
+type Opened = Option<Result<Body, ProviderError>>;
+
+impl Body {
+    async fn next_batch(opened: Opened) -> Option<(Batch, Opened)> {
+        let mut body = match opened? {
+            Ok(body) => body,
+            Err(error) => return Some((vec![Err(error)], None)),
+        };
+        let batch = match next_chunk(&mut body.response, &mut body.room).await {
+            Ok(Some(chunk)) => body.reader.push(chunk.as_ref()),
+            Ok(None) => body.reader.finish(),
+            Err(error) => vec![Err(error)],
+        };
+        let ended = matches!(batch.last(), Some(Ok(Delta::Done(_)) | Err(_)));
+        Some((batch, (!ended).then_some(Ok(body))))
+    }
+}
+
+async fn next_chunk(
+    response: &mut Response,
+    room: &mut usize,
+) -> Result<Option<impl AsRef<[u8]> + use<>>, ProviderError> {
+    let chunk = response.chunk().await.map_err(transport)?;
+    let left = room.checked_sub(chunk.as_ref().map_or(0, |chunk| chunk.len()));
+    *room =
+        left.ok_or_else(|| ProviderError::new(ErrorKind::Unreadable, "the response is over the client's size limit"))?;
+    Ok(chunk)
+}
+
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let text = |name| headers.get(name)?.to_str().ok();
+    let date = || {
+        Some(
+            httpdate::parse_http_date(text("retry-after")?).ok()?.duration_since(SystemTime::now()).unwrap_or_default(),
+        )
+    };
+    text("retry-after-ms")
+        .and_then(seconds)
+        .map(|wait| wait / 1000)
+        .or_else(|| seconds(text("retry-after")?))
+        .or_else(date)
+}
+
+fn transport(error: reqwest::Error) -> ProviderError {
+    let kind = if error.is_timeout() { ErrorKind::Timeout } else { ErrorKind::Connection };
+    ProviderError::new(kind, causes(&error.without_url()))
+}
+
+/// reqwest's own text says little. The cause is at the end of its chain.
+fn causes(error: &dyn Error) -> String {
+    std::iter::successors(Some(error), |&error| error.source()).map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
+
+impl Config {
+    /// Providers and proxies repeat a key that they do not accept.
+    fn redact(&self, mut error: ProviderError) -> ProviderError {
+        // A placeholder such as `x` is no secret, and striking it would garble the text.
+        for secret in self.secrets.iter().filter(|secret| secret.len() >= 4) {
+            error.0.message = error.0.message.replace(secret, "[secret]");
+        }
+        error
+    }
+}

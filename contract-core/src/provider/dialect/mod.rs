@@ -1,0 +1,169 @@
+//! A contract's schema, cut down to what one provider takes. Our check still enforces all of it.
+
+mod budget;
+mod keywords;
+mod rewrite;
+
+use std::any::TypeId;
+use std::fmt;
+use std::sync::Arc;
+
+use schemars::Schema;
+use serde_json::Value;
+
+use crate::contract::cache::Cache;
+use crate::exchange::Definition;
+pub(super) use budget::check_request;
+
+/// The part of JSON Schema that one provider takes.
+///
+/// ```
+/// use contract_core::Contract;
+/// use contract_core::exchange::Definition;
+/// use contract_core::provider::Dialect;
+///
+/// #[derive(Contract)]
+/// struct Rating {
+///     #[contract(range(min = 1, max = 5))]
+///     stars: u8,
+/// }
+///
+/// let adapted = Dialect::Anthropic.for_text(&Definition::of::<Rating, _>(&())?)?;
+/// assert_eq!(adapted.schema().as_value()["properties"]["stars"]["description"], "Must be at least 1, at most 5.");
+/// assert_eq!(adapted.moved()[0].to_string(), "/properties/stars/minimum: 1");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// Anthropic's structured output and strict tools.
+    Anthropic,
+    /// OpenAI's strict mode, in both of its APIs.
+    OpenAi,
+    /// Gemini's `responseJsonSchema` and `parametersJsonSchema`.
+    Gemini,
+    /// llama.cpp's grammars. It suits other OpenAI-compatible servers too.
+    LlamaCpp,
+    /// An MCP tool's `inputSchema` or `outputSchema`: every keyword, with an object as the root.
+    Mcp,
+}
+
+/// A schema in one dialect.
+#[derive(Clone, Debug)]
+pub struct Adapted {
+    schema: Schema,
+    moved: Vec<Moved>,
+    wrapped: bool,
+    /// Whether some object has an `order(...)`.
+    ordered: bool,
+    counts: budget::Counts,
+}
+
+/// A keyword that the provider does not enforce. It is in the description instead, unless it only
+/// states the limit of a Rust type.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Moved {
+    /// Where it stood, as a JSON Pointer into the full schema.
+    pub at: String,
+    /// Its name.
+    pub keyword: String,
+    /// Its value.
+    pub value: Value,
+}
+
+/// Why a provider cannot be asked for a contract.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{dialect} cannot take `{contract}`: {problem}")]
+#[non_exhaustive]
+pub struct SchemaError {
+    /// The dialect that was asked for.
+    pub dialect: Dialect,
+    /// The contract, or the tools.
+    pub contract: String,
+    /// What cannot be expressed and where, and what to do about it.
+    pub problem: String,
+}
+
+impl Dialect {
+    /// The schema for a reply's text.
+    pub fn for_text(self, definition: &Definition) -> Result<Arc<Adapted>, SchemaError> {
+        static CACHE: Cache<(TypeId, Dialect), Adapted> = Cache::new();
+        let described = &definition.described;
+        let key = described.constant.map(|id| (id, self));
+        if let Some(adapted) = key.and_then(|key| CACHE.get(&key)) {
+            return Ok(adapted);
+        }
+        let adapted = rewrite::adapt(self, &described.wrapped().annotated)
+            .map_err(|problem| self.error(definition.name, problem))?;
+        let adapted = Arc::new(Adapted { wrapped: described.needs_wrapper(), ..adapted });
+        if let Some(key) = key {
+            CACHE.insert(key, &adapted);
+        }
+        Ok(adapted)
+    }
+
+    /// The schema for a tool's arguments.
+    pub fn for_tool(self, definition: &Definition) -> Result<Arc<Adapted>, SchemaError> {
+        self.for_tool_in(definition, true)
+    }
+
+    pub(super) fn for_tool_in(self, definition: &Definition, in_order: bool) -> Result<Arc<Adapted>, SchemaError> {
+        let adapted = self.for_text(definition)?;
+        if self == Self::Gemini && adapted.ordered && in_order {
+            let problem = "it does not keep the order of a tool's arguments; ask for the reply as text, or use `Limits::any_order`";
+            return Err(self.error(definition.name, problem));
+        }
+        Ok(adapted)
+    }
+
+    pub(super) fn error(self, contract: &str, problem: impl Into<String>) -> SchemaError {
+        SchemaError { dialect: self, contract: contract.to_owned(), problem: problem.into() }
+    }
+}
+
+impl Adapted {
+    /// The schema to send.
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    /// The keywords that only our check enforces.
+    pub fn moved(&self) -> &[Moved] {
+        &self.moved
+    }
+
+    /// Whether the root, a list or a union, was put under the key `value` of an object. A
+    /// [`Wire`](super::Wire) takes it out again.
+    pub fn is_wrapped(&self) -> bool {
+        self.wrapped
+    }
+
+    /// How many properties are optional. Anthropic takes 24 in one request.
+    pub fn optional_properties(&self) -> usize {
+        self.counts.optional
+    }
+
+    /// How many properties are nullable or unions. Anthropic takes 16 in one request.
+    pub fn union_properties(&self) -> usize {
+        self.counts.unions
+    }
+}
+
+impl fmt::Display for Dialect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Anthropic => "Anthropic",
+            Self::OpenAi => "OpenAI",
+            Self::Gemini => "Gemini",
+            Self::LlamaCpp => "llama.cpp",
+            Self::Mcp => "MCP",
+        })
+    }
+}
+
+impl fmt::Display for Moved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}: {}", self.at, self.keyword, self.value)
+    }
+}

@@ -1,0 +1,168 @@
+//! Why a provider gave no reply, and whether asking again could help.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::SchemaError;
+use crate::report::text::one_line;
+
+/// Why a call to a provider gave no reply.
+#[derive(Clone)]
+pub struct ProviderError(pub(crate) Box<Details>);
+
+#[derive(Clone)]
+pub(crate) struct Details {
+    pub kind: ErrorKind,
+    pub status: Option<u16>,
+    pub message: String,
+    pub retryable: bool,
+    pub retry_after: Option<Duration>,
+}
+
+/// The sort of a [`ProviderError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The client's settings are wrong. Nothing was sent.
+    Config,
+    /// The provider cannot take this contract in this mode. Nothing was sent.
+    Schema,
+    /// The key is missing, wrong or not allowed to do this.
+    Auth,
+    /// The account is out of credit or past its spending limit.
+    Billing,
+    /// The provider will not take the request as it is.
+    BadRequest,
+    /// Too many requests.
+    RateLimit,
+    /// The provider failed or is overloaded.
+    Server,
+    /// No answer came in time.
+    Timeout,
+    /// The connection failed, or a stream ended with no stop reason.
+    Connection,
+    /// The response is not in the provider's format, or is over the size limit.
+    Unreadable,
+}
+
+/// The types and codes with which providers say that waiting will not help.
+const BILLING: &[&str] = &[
+    "billing_error",
+    "enforced_spend_limit_reached",
+    "insufficient_quota",
+    "credit_balance_exhausted",
+    "organization_spend_limit_exceeded",
+    "project_spend_limit_exceeded",
+    "organization_usage_limit_exceeded",
+];
+
+/// For errors that come with the status 200: the status that each name stands for.
+const STATUSES: &[(&str, u16)] = &[
+    ("authentication_error", 401),
+    ("permission_error", 403),
+    ("rate_limit_error", 429),
+    ("rate_limit_exceeded", 429),
+    ("slow_down", 429),
+    ("api_error", 500),
+    ("server_error", 500),
+    ("timeout_error", 504),
+    ("overloaded_error", 529),
+];
+
+impl ProviderError {
+    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        let retryable =
+            matches!(kind, ErrorKind::RateLimit | ErrorKind::Server | ErrorKind::Timeout | ErrorKind::Connection);
+        Self(Box::new(Details { kind, status: None, message: message.to_string(), retryable, retry_after: None }))
+    }
+
+    /// From a body that holds an error, in any provider's shape or in none.
+    pub(crate) fn from_body(status: u16, body: &[u8]) -> Self {
+        let json: Value = serde_json::from_slice(body).unwrap_or_default();
+        // Gemini's OpenAI-style endpoint puts it in an array; a Responses event has it flat.
+        let json = json.get(0).unwrap_or(&json);
+        let error = json.get("error").filter(|error| !error.is_null()).unwrap_or(json);
+        let details = || error["details"].as_array().into_iter().flatten();
+        let labels = [&error["type"], &error["code"], &error["details"]["error_code"]];
+        let has = |label: &str| {
+            labels.into_iter().chain(details().map(|detail| &detail["reason"])).any(|found| found == label)
+        };
+
+        let numeric = error["code"].as_u64().and_then(|code| u16::try_from(code).ok());
+        let named = STATUSES.iter().find(|(name, _)| has(name)).map(|&(_, status)| status);
+        let meant = if (200..300).contains(&status) { numeric.or(named).unwrap_or(400) } else { status };
+        let kind = match meant {
+            _ if meant == 402 || BILLING.iter().any(|label| has(label)) => ErrorKind::Billing,
+            _ if meant == 401 || meant == 403 || has("API_KEY_INVALID") => ErrorKind::Auth,
+            408 => ErrorKind::Timeout,
+            429 => ErrorKind::RateLimit,
+            409 | 500.. => ErrorKind::Server,
+            _ => ErrorKind::BadRequest,
+        };
+        let mut this = match error["message"].as_str().or(error.as_str()) {
+            Some(message) => Self::new(kind, message),
+            None if (300..400).contains(&status) => {
+                Self::new(kind, "a redirect, which is never followed; check the base URL")
+            }
+            None => Self::new(kind, String::from_utf8_lossy(body).trim()),
+        };
+        this.0.status = Some(status);
+        this.0.retry_after = details().find_map(|detail| seconds(detail["retryDelay"].as_str()?.strip_suffix('s')?));
+        this
+    }
+
+    pub(crate) fn unreadable(error: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Unreadable, format_args!("the response is not in the provider's format: {error}"))
+    }
+
+    /// The sort of error.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The HTTP status, if a response came. An error inside a stream has 200.
+    pub fn status(&self) -> Option<u16> {
+        self.0.status
+    }
+
+    /// Whether the same request may succeed later.
+    pub fn is_retryable(&self) -> bool {
+        self.0.retryable
+    }
+
+    /// How long the provider asked us to wait.
+    pub fn retry_after(&self) -> Option<Duration> {
+        self.0.retry_after
+    }
+}
+
+/// A delay too long to represent is still a very long one.
+pub(crate) fn seconds(text: &str) -> Option<Duration> {
+    let seconds = text.trim().parse().ok().filter(|seconds| *seconds >= 0.0)?;
+    Some(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+}
+
+impl From<SchemaError> for ProviderError {
+    fn from(error: SchemaError) -> Self {
+        Self::new(ErrorKind::Schema, error)
+    }
+}
+
+impl fmt::Display for ProviderError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(status) = self.0.status {
+            write!(f, "HTTP {status}: ")?;
+        }
+        f.write_str(&one_line(&self.0.message, 600))
+    }
+}
+
+impl fmt::Debug for ProviderError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ProviderError").field(&self.0.kind).field(&self.to_string()).finish()
+    }
+}
+
+impl std::error::Error for ProviderError {}

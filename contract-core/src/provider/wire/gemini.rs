@@ -1,0 +1,215 @@
+//! Gemini `generateContent`.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value, json};
+
+use super::plan::{Body, Output, PDF, Plan, arguments_object, base64};
+use super::{native, parse, several_answers, unless_error};
+use crate::exchange::{Call, Message, Part, Reply, ToolResult, Usage};
+use crate::provider::ProviderError;
+use crate::report::Stop;
+
+const FORMAT: &str = "gemini";
+
+pub fn path(model: &str, stream: bool) -> String {
+    let (collection, name) = match model.split_once('/') {
+        Some((collection @ ("models" | "tunedModels"), name)) => (collection, name),
+        _ => ("models", model),
+    };
+    // The name stays one segment of the path, whatever it holds.
+    let escape = |byte: u8| match byte {
+        b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'.' | b'_' => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    let method = if stream { "streamGenerateContent?alt=sse" } else { "generateContent" };
+    format!("/v1beta/{collection}/{}:{method}", name.bytes().map(escape).collect::<String>())
+}
+
+pub fn body(plan: &Plan<'_>) -> Body {
+    let mut body = Body::new(FORMAT, "contents");
+    body.set("systemInstruction", plan.system().map(|system| json!({ "parts": [{ "text": system }] })));
+    let mut config = Map::from_iter(plan.max_tokens.map(|cap| ("maxOutputTokens".to_owned(), cap.into())));
+    match &plan.output {
+        Output::Prompted => {}
+        Output::Text(contract) => {
+            config.insert("responseMimeType".into(), "application/json".into());
+            config.insert("responseJsonSchema".into(), contract.schema());
+        }
+        Output::Tools { tools, .. } => {
+            let tools: Value = tools.iter().map(|tool| tool.declaration("parametersJsonSchema")).collect();
+            body.set("tools", json!([{ "functionDeclarations": tools }]));
+            body.set("toolConfig", json!({ "functionCallingConfig": { "mode": "ANY" } }));
+        }
+    }
+    body.set("generationConfig", config);
+    for message in &plan.messages {
+        let (role, parts): (_, Value) = match &**message {
+            Message::User(parts) => ("user", parts.iter().map(part).collect()),
+            Message::Assistant(turn) if body.echo(turn) => continue,
+            Message::Assistant(turn) => {
+                let text = (!turn.text.is_empty()).then(|| json!({ "text": turn.text }));
+                let call = |call: &Call| json!({ "functionCall": with_id(&call.id, json!({ "name": call.name, "args": arguments_object(call) })) });
+                ("model", text.into_iter().chain(turn.calls.iter().map(call)).collect())
+            }
+            Message::ToolResults(results) => ("user", results.iter().map(result).collect()),
+        };
+        body.push(json!({ "role": role, "parts": parts }));
+    }
+    body
+}
+
+fn part(part: &Part) -> Value {
+    let file =
+        |media_type: &str, data: &[u8]| json!({ "inlineData": { "mimeType": media_type, "data": base64(data) } });
+    match part {
+        Part::Text(text) => json!({ "text": text }),
+        Part::Image { media_type, data } => file(media_type, data),
+        Part::Pdf(data) => file(PDF, data),
+    }
+}
+
+fn result(result: &ToolResult) -> Value {
+    let key = if result.is_error { "error" } else { "output" };
+    json!({ "functionResponse": with_id(&result.id, json!({ "name": result.name, "response": { key: result.content } })) })
+}
+
+fn with_id(id: &str, mut object: Value) -> Value {
+    if !id.is_empty() {
+        object["id"] = id.into();
+    }
+    object
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Response<'a> {
+    model_version: Option<String>,
+    #[serde(borrow)]
+    candidates: Option<Vec<Candidate<'a>>>,
+    prompt_feedback: Option<Feedback>,
+    usage_metadata: Option<Tokens>,
+    error: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Candidate<'a> {
+    index: Option<u32>,
+    #[serde(borrow)]
+    content: Option<Content<'a>>,
+    finish_reason: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Content<'a> {
+    #[serde(borrow)]
+    parts: Option<Vec<&'a RawValue>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Said<'a> {
+    text: Option<String>,
+    thought: Option<bool>,
+    #[serde(borrow)]
+    function_call: Option<FunctionCall<'a>>,
+}
+
+#[derive(Deserialize)]
+struct FunctionCall<'a> {
+    id: Option<String>,
+    name: Option<String>,
+    #[serde(borrow)]
+    args: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Feedback {
+    block_reason: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Tokens {
+    prompt_token_count: Option<u64>,
+    tool_use_prompt_token_count: Option<u64>,
+    candidates_token_count: Option<u64>,
+    thoughts_token_count: Option<u64>,
+}
+
+/// A reply made from one response, or from a stream of them.
+pub struct Gathered {
+    pub reply: Reply,
+    /// Each as it came, since a signature belongs to its part.
+    parts: Vec<String>,
+    /// A reason that stands, whatever the candidate's own is.
+    overriding: Option<Stop>,
+}
+
+impl Default for Gathered {
+    fn default() -> Self {
+        Self { reply: Reply::new("", None::<&str>), parts: Vec::new(), overriding: None }
+    }
+}
+
+impl Gathered {
+    pub fn add(&mut self, text: &str) -> Result<(), ProviderError> {
+        let response: Response<'_> = parse(text)?;
+        unless_error(response.error, text)?;
+        for (place, candidate) in response.candidates.into_iter().flatten().enumerate() {
+            if place > 0 || candidate.index.is_some_and(|index| index > 0) {
+                self.overriding.get_or_insert_with(several_answers);
+                continue;
+            }
+            candidate
+                .content
+                .and_then(|content| content.parts)
+                .into_iter()
+                .flatten()
+                .try_for_each(|part| self.add_part(part))?;
+            if let Some(reason) = candidate.finish_reason {
+                self.reply.stop = reason.into();
+            }
+        }
+        if let Some(reason) = response.prompt_feedback.and_then(|feedback| feedback.block_reason) {
+            self.overriding = Some(format!("blockReason/{reason}").into());
+        }
+        if let Some(tokens) = response.usage_metadata {
+            let sum = |a: Option<u64>, b: Option<u64>| a.unwrap_or(0).saturating_add(b.unwrap_or(0));
+            self.reply.usage = Usage::new(
+                sum(tokens.prompt_token_count, tokens.tool_use_prompt_token_count),
+                sum(tokens.candidates_token_count, tokens.thoughts_token_count),
+            );
+        }
+        self.reply.model = response.model_version.or(self.reply.model.take());
+        Ok(())
+    }
+
+    fn add_part(&mut self, part: &RawValue) -> Result<(), ProviderError> {
+        let said: Said<'_> = parse(part.get())?;
+        let turn = &mut self.reply.turn;
+        if said.thought != Some(true) {
+            turn.text.extend(said.text);
+            turn.calls.extend(said.function_call.map(|FunctionCall { id, name, args }| {
+                Call::new(id.unwrap_or_default(), name.unwrap_or_default(), args.map_or("", RawValue::get))
+            }));
+        }
+        self.parts.push(part.get().to_owned());
+        Ok(())
+    }
+
+    pub fn finish(self) -> Reply {
+        let Self { mut reply, parts, overriding } = self;
+        reply.turn.native = native(FORMAT, format!(r#"[{{"role":"model","parts":[{}]}}]"#, parts.join(",")));
+        Reply { stop: overriding.unwrap_or(reply.stop), ..reply }
+    }
+}
+
+pub fn read(text: &str) -> Result<Reply, ProviderError> {
+    let mut gathered = Gathered::default();
+    gathered.add(text)?;
+    Ok(gathered.finish())
+}

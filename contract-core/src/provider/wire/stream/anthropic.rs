@@ -1,0 +1,149 @@
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Map, Value, json};
+
+use super::{Events, Flow, Out, append};
+use crate::exchange::Reply;
+use crate::provider::ProviderError;
+use crate::provider::wire::anthropic::{Tokens, read};
+use crate::provider::wire::parse;
+
+#[derive(Default)]
+pub struct Message {
+    model: Value,
+    blocks: BTreeMap<u64, Block>,
+    stop_reason: Value,
+    usage: Map<String, Value>,
+}
+
+struct Block {
+    fields: Map<String, Value>,
+    /// A call's arguments.
+    input: String,
+}
+
+#[derive(Deserialize)]
+struct Event {
+    r#type: String,
+    index: Option<u64>,
+    #[serde(default)]
+    message: Value,
+    content_block: Option<Map<String, Value>>,
+    #[serde(default)]
+    delta: Value,
+    #[serde(default)]
+    usage: Value,
+}
+
+impl Events for Message {
+    fn read(&mut self, data: &str, out: &mut Out) -> Result<Flow, ProviderError> {
+        let event: Event = parse(data)?;
+        let index = event.index.unwrap_or(0);
+        match &*event.r#type {
+            "message_start" => {
+                self.model = event.message["model"].clone();
+                self.count(&event.message["usage"], out);
+            }
+            "content_block_start" => self.start(index, event.content_block.unwrap_or_default(), out),
+            "content_block_delta" => {
+                let block =
+                    self.blocks.get_mut(&index).ok_or_else(|| ProviderError::unreadable("a delta has no block"))?;
+                block.extend(&event.delta, out);
+            }
+            "message_delta" => {
+                if !event.delta["stop_reason"].is_null() {
+                    self.stop_reason = event.delta["stop_reason"].clone();
+                }
+                self.count(&event.usage, out);
+            }
+            "message_stop" => return Ok(Flow::End),
+            "error" => return Err(ProviderError::from_body(200, data.as_bytes())),
+            _ => {}
+        }
+        Ok(Flow::More)
+    }
+
+    fn finish(self: Box<Self>) -> Result<Reply, ProviderError> {
+        let content: Vec<_> = self.blocks.values().map(Block::to_json).collect();
+        let rest = json!({ "model": self.model, "stop_reason": self.stop_reason, "usage": self.usage });
+        let mut reply = read(&with_member(&rest, "content", &format!("[{}]", content.join(","))))?;
+        // Arguments that are not JSON could not go into the response, and are the ones to check.
+        let inputs = self.blocks.into_values().filter(|block| block.is("tool_use")).map(|block| block.input);
+        for (call, input) in reply.turn.calls.iter_mut().zip(inputs).filter(|(_, input)| !input.is_empty()) {
+            call.arguments = input;
+        }
+        Ok(reply)
+    }
+}
+
+impl Message {
+    fn start(&mut self, index: u64, fields: Map<String, Value>, out: &mut Out) {
+        let block = Block { fields, input: String::new() };
+        if block.is("tool_use") {
+            out.new_call(block.get("id"), block.get("name"));
+        }
+        if block.is("text") {
+            out.text(block.get("text"))
+        } else {
+            out.new_text()
+        }
+        self.blocks.insert(index, block);
+    }
+
+    /// Each count replaces the one before.
+    fn count(&mut self, usage: &Value, out: &mut Out) {
+        self.usage.extend(
+            usage
+                .as_object()
+                .into_iter()
+                .flatten()
+                .filter(|(_, count)| !count.is_null())
+                .map(|(key, count)| (key.clone(), count.clone())),
+        );
+        if let Ok(tokens) = Tokens::deserialize(&self.usage) {
+            out.usage(tokens.into());
+        }
+    }
+}
+
+impl Block {
+    fn get(&self, key: &str) -> &str {
+        self.fields.get(key).and_then(Value::as_str).unwrap_or_default()
+    }
+
+    fn is(&self, kind: &str) -> bool {
+        self.get("type") == kind
+    }
+
+    fn extend(&mut self, delta: &Value, out: &mut Out) {
+        for key in ["text", "thinking", "signature"] {
+            if let Some(more) = delta[key].as_str() {
+                append(&mut self.fields, key, more);
+            }
+        }
+        let input = delta["partial_json"].as_str().unwrap_or_default();
+        self.input += input;
+        if self.is("text") {
+            out.text(delta["text"].as_str().unwrap_or_default());
+        } else if self.is("tool_use") {
+            out.arguments(input);
+        }
+    }
+
+    fn to_json(&self) -> String {
+        let mut fields = self.fields.clone();
+        if !self.input.trim_start().starts_with('{') || serde_json::from_str::<IgnoredAny>(&self.input).is_err() {
+            return Value::Object(fields).to_string();
+        }
+        fields.shift_remove("input");
+        with_member(&Value::Object(fields), "input", &self.input)
+    }
+}
+
+/// The text of `object`, which has members already, with one more that is JSON text as it stands.
+fn with_member(object: &Value, key: &str, json: &str) -> String {
+    let text = object.to_string();
+    format!(r#"{},"{key}":{json}}}"#, text.strip_suffix('}').unwrap_or(&text))
+}

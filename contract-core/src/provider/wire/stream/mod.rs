@@ -1,0 +1,166 @@
+//! Server-sent events. Each format passes the answer on as it comes, and puts the whole response
+//! together for the reader of unstreamed ones, so that a stream means what a response means.
+
+mod anthropic;
+mod chat;
+mod gemini;
+mod responses;
+
+use std::num::NonZeroUsize;
+
+use sse_core::{SseDecoder, SseEvent};
+
+use super::{Provider, Wire};
+use crate::exchange::stream::Delta;
+use crate::exchange::{Asked, Call, Reply, Request, Usage};
+use crate::provider::{ErrorKind, ProviderError};
+use crate::report::Stop;
+
+/// One event can hold a whole response.
+const EVENT_BYTES: NonZeroUsize = NonZeroUsize::new(64 << 20).unwrap();
+
+impl Wire {
+    /// [`path`](Self::path) for a streamed request.
+    pub fn stream_path(&self) -> String {
+        self.path_for(true)
+    }
+
+    /// [`encode`](Self::encode) for a streamed request.
+    pub fn encode_stream(&self, request: &Request) -> Result<String, ProviderError> {
+        self.encode_for(request, true)
+    }
+
+    /// A reader for the body of a successful response to a streamed `request`. For any other
+    /// status, use [`decode`](Self::decode).
+    pub fn stream_reader(&self, request: &Request) -> StreamReader {
+        let events: Box<dyn Events> = match self.provider {
+            Provider::Anthropic => Box::<anthropic::Message>::default(),
+            Provider::OpenAi => Box::<responses::Response>::default(),
+            Provider::OpenAiChat | Provider::OpenAiCompatible => Box::<chat::Completion>::default(),
+            Provider::Gemini => Box::<super::gemini::Gathered>::default(),
+        };
+        let out = Out { asked: self.asked(request), deltas: Vec::new(), usage: Usage::default(), begun: false };
+        StreamReader { decoder: SseDecoder::with_limit(EVENT_BYTES), events: Some(events), out }
+    }
+}
+
+/// Turns the bytes of a provider's event stream, in any split, into [`Delta`]s. The last item that
+/// it gives is `Delta::Done` or an error.
+pub struct StreamReader {
+    decoder: SseDecoder,
+    /// `None` once the last item has been given.
+    events: Option<Box<dyn Events>>,
+    out: Out,
+}
+
+impl StreamReader {
+    /// Takes the next bytes of the body.
+    pub fn push(&mut self, mut bytes: &[u8]) -> Vec<Result<Delta, ProviderError>> {
+        while let Some(events) = &mut self.events
+            && let Some(event) = self.decoder.next(&mut bytes)
+        {
+            let read = match event {
+                Ok(SseEvent::Message(event)) if !event.data.is_empty() => events.read(&event.data, &mut self.out),
+                Ok(_) => Ok(Flow::More),
+                Err(error) => Err(ProviderError::unreadable(error)),
+            };
+            match read {
+                Ok(Flow::More) => {}
+                Ok(Flow::End) => return self.finish(),
+                Err(error) => return self.end(Err(error)),
+            }
+        }
+        self.out.deltas.drain(..).map(Ok).collect()
+    }
+
+    /// Says that the body has ended.
+    pub fn finish(&mut self) -> Vec<Result<Delta, ProviderError>> {
+        let Some(events) = self.events.take() else { return Vec::new() };
+        let last = events.finish().and_then(|reply| match reply {
+            // Even complete JSON may have had more to come.
+            reply if reply.stop == Stop::from(None::<&str>) => Err(cut_off()),
+            reply => Ok(Delta::Done(Reply { asked: self.out.asked, ..reply })),
+        });
+        self.end(last)
+    }
+
+    fn end(&mut self, last: Result<Delta, ProviderError>) -> Vec<Result<Delta, ProviderError>> {
+        self.events = None;
+        self.out.deltas.drain(..).map(Ok).chain([last]).collect()
+    }
+}
+
+fn cut_off() -> ProviderError {
+    ProviderError::new(ErrorKind::Connection, "the stream ended with no stop reason")
+}
+
+/// One format's events.
+trait Events: Send + Sync {
+    fn read(&mut self, data: &str, out: &mut Out) -> Result<Flow, ProviderError>;
+    fn finish(self: Box<Self>) -> Result<Reply, ProviderError>;
+}
+
+enum Flow {
+    More,
+    End,
+}
+
+/// Passes on the text or the arguments, whichever was asked for.
+struct Out {
+    asked: Asked,
+    deltas: Vec<Delta>,
+    usage: Usage,
+    begun: bool,
+}
+
+impl Out {
+    fn begin(&mut self, call: Option<Call>) {
+        self.begun = true;
+        self.deltas.push(Delta::Begin(Reply {
+            asked: self.asked,
+            usage: self.usage,
+            ..Reply::calling(call, Stop::ABORTED)
+        }));
+    }
+
+    /// Any text so far was not the answer.
+    fn new_text(&mut self) {
+        self.begun &= self.asked.as_call;
+    }
+
+    fn text(&mut self, text: &str) {
+        if !self.asked.as_call && !text.is_empty() {
+            if !self.begun {
+                self.begin(None);
+            }
+            self.deltas.push(Delta::Text(text.to_owned()));
+        }
+    }
+
+    fn new_call(&mut self, id: &str, name: &str) {
+        if self.asked.as_call {
+            self.begin(Some(Call::new(id, name, "")));
+        }
+    }
+
+    fn arguments(&mut self, text: &str) {
+        if self.asked.as_call && self.begun && !text.is_empty() {
+            self.deltas.push(Delta::Text(text.to_owned()));
+        }
+    }
+
+    /// So that an aborted attempt still counts the tokens that were reported.
+    fn usage(&mut self, usage: Usage) {
+        if std::mem::replace(&mut self.usage, usage) != usage {
+            self.deltas.push(Delta::Usage(usage));
+        }
+    }
+}
+
+/// Adds `more` to the text under `key`.
+fn append(object: &mut serde_json::Map<String, serde_json::Value>, key: &str, more: &str) {
+    match object.get_mut(key) {
+        Some(serde_json::Value::String(text)) => text.push_str(more),
+        _ => drop(object.insert(key.to_owned(), more.into())),
+    }
+}
