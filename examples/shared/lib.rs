@@ -1,6 +1,9 @@
 //! The contracts that several examples and the tests share.
 #![allow(missing_docs, reason = "a doc comment here is sent to the model")]
 
+#[cfg(feature = "http")]
+pub mod cli;
+
 use std::collections::BTreeSet;
 
 use contract_core::{Contract, Quote, Source};

@@ -1,0 +1,212 @@
+//! Every sample in `tests/wire` reads as `expected.jsonl` says.
+
+use contract_core::provider::{Mode, Provider, ProviderError, Wire};
+use contract_core::stream::Delta;
+use contract_core::{Contract, Reply, Request, Script, StopClass, Usage};
+use serde::Deserialize;
+use serde_json::Value;
+
+/// The samples' reply type.
+#[derive(Debug, Contract)]
+#[contract(name = "review")]
+pub struct Sampled {
+    pub reasoning: String,
+    pub verdict: contract_examples::Verdict,
+    pub question: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Sample {
+    pub file: String,
+    mode: String,
+    pub http_status: u16,
+    raw_stop: Option<String>,
+    stop: String,
+    text: Option<String>,
+    calls: Option<Vec<String>>,
+    accept: bool,
+    usage: Option<Usage>,
+    retryable: Option<bool>,
+}
+
+pub fn file(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/wire/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+pub fn all() -> Vec<Sample> {
+    let samples: Vec<_> =
+        serde_json::Deserializer::from_slice(&file("expected.jsonl")).into_iter().map(Result::unwrap).collect();
+    assert_eq!(samples.len(), 78);
+    samples
+}
+
+pub fn request() -> Request {
+    Sampled::request("Review it.").start().unwrap().request().clone()
+}
+
+impl Sample {
+    pub fn is_stream(&self) -> bool {
+        self.file.ends_with(".sse")
+    }
+
+    pub fn wire(&self) -> Wire {
+        let provider = match self.file.split('/').next().unwrap() {
+            "llama-cpp" | "ollama" | "vllm" => Provider::OpenAiCompatible,
+            name => name.parse().unwrap(),
+        };
+        Wire::new(provider, "model").mode(if self.mode == "tool" { Mode::Tool } else { Mode::Native })
+    }
+
+    pub fn assert_read(&self, read: Result<Reply, ProviderError>) {
+        let file = &self.file;
+        let reply = match read {
+            Ok(reply) => reply,
+            Err(error) => {
+                return assert_eq!(
+                    (&*self.stop, self.retryable),
+                    ("error", Some(error.is_retryable())),
+                    "{file}: {error}"
+                );
+            }
+        };
+        let class = match reply.stop().class() {
+            StopClass::Clean => "clean",
+            StopClass::Truncated => "truncated",
+            StopClass::Declined => "declined",
+            _ => "other",
+        };
+        assert_eq!(
+            (class, reply.stop().as_str()),
+            (&*self.stop, self.raw_stop.as_deref().unwrap_or_default()),
+            "{file}"
+        );
+        assert_eq!(Some(reply.usage()), self.usage, "{file}");
+        if self.mode == "tool" {
+            let parsed = |text: &String| serde_json::from_str::<Value>(text).unwrap();
+            let expected: Vec<_> = self.text.iter().chain(self.calls.iter().flatten()).map(parsed).collect();
+            assert_eq!(
+                reply.calls().iter().map(|call| parsed(&call.arguments)).collect::<Vec<_>>(),
+                expected,
+                "{file}"
+            );
+        } else {
+            assert_eq!(reply.text(), self.text.as_deref().unwrap_or_default(), "{file}");
+        }
+        assert_eq!(Sampled::request("Review it.").run(&Script::new().reply(reply)).is_ok(), self.accept, "{file}");
+    }
+
+    /// The pieces must add up to the answer, and the last must be the whole reply or an error.
+    pub fn assert_streamed(&self, deltas: impl IntoIterator<Item = Result<Delta, ProviderError>>) {
+        let (mut text, mut ends) = (String::new(), Vec::new());
+        for delta in deltas {
+            assert!(ends.is_empty(), "{}: something follows the end", self.file);
+            match delta {
+                Ok(Delta::Text(piece)) => text += &piece,
+                Ok(Delta::Done(reply)) => ends.push(Ok(reply)),
+                Ok(_) => {}
+                Err(error) => ends.push(Err(error)),
+            }
+        }
+        let end = ends.pop().unwrap();
+        assert_eq!(
+            text,
+            end.as_ref().map_or(self.text.clone().unwrap_or_default(), |reply| reply.raw().into()),
+            "{}",
+            self.file
+        );
+        self.assert_read(end);
+    }
+}
+
+#[test]
+fn every_response_reads_as_expected() {
+    for sample in all().iter().filter(|sample| !sample.is_stream()) {
+        sample.assert_read(sample.wire().decode(&request(), sample.http_status, &file(&sample.file)));
+    }
+}
+
+#[test]
+fn every_stream_reads_as_expected_at_every_split() {
+    let request = request();
+    for sample in all().iter().filter(|sample| sample.is_stream()) {
+        let bytes = file(&sample.file);
+        let halves = (0..=bytes.len()).map(|at| vec![&bytes[..at], &bytes[at..]]);
+        for chunks in halves.chain([bytes.chunks(1).collect()]) {
+            let mut reader = sample.wire().stream_reader(&request);
+            let deltas: Vec<_> = chunks.into_iter().flat_map(|chunk| reader.push(chunk)).collect();
+            sample.assert_streamed(deltas.into_iter().chain(reader.finish()));
+        }
+    }
+}
+
+#[test]
+fn no_start_of_a_body_passes_without_its_stop_reason() {
+    let request = request();
+    for sample in all() {
+        let (bytes, wire) = (file(&sample.file), sample.wire());
+        let word = format!("\"{}\"", sample.raw_stop.as_deref().unwrap_or("stop"));
+        let before_stop = String::from_utf8_lossy(&bytes).rfind(&word).unwrap_or(bytes.len());
+        for end in (0..before_stop).step_by(7) {
+            let mut reader = wire.stream_reader(&request);
+            let deltas = [reader.push(&bytes[..end]), reader.finish()].concat();
+            assert!(matches!(deltas.last(), Some(Err(_))), "{} cut at {end}", sample.file);
+            assert!(wire.decode(&request, 200, &bytes[..end]).is_err(), "{} cut at {end}", sample.file);
+        }
+    }
+}
+
+#[test]
+fn arguments_stay_raw_text_so_duplicate_keys_are_seen() {
+    let arguments = r#"{"reasoning":"a","verdict":"reject","verdict":"approve"}"#;
+    let bodies = [
+        (
+            Provider::Anthropic,
+            r#"{"content":[{"type":"tool_use","id":"1","name":"review","input":@}],"stop_reason":"tool_use"}"#,
+        ),
+        (
+            Provider::Gemini,
+            r#"{"candidates":[{"content":{"parts":[{"functionCall":{"name":"review","args":@}}]},"finishReason":"STOP"}]}"#,
+        ),
+    ];
+    for (provider, body) in bodies {
+        let reply = Wire::new(provider, "model").mode(Mode::Tool).decode(
+            &request(),
+            200,
+            body.replace('@', arguments).as_bytes(),
+        );
+        assert_eq!(reply.unwrap().raw(), arguments);
+    }
+}
+
+#[test]
+fn two_candidate_answers_are_no_answer() {
+    let message = r#"{"type":"message","content":[{"type":"output_text","text":"{}"}]}"#;
+    let choice = r#"{"message":{"content":"{}"},"finish_reason":"stop"}"#;
+    let candidate = r#"{"content":{"parts":[{"text":"{}"}]},"finishReason":"STOP"}"#;
+    let bodies = [
+        (Provider::OpenAi, format!(r#"{{"status":"completed","output":[{message},{message}]}}"#)),
+        (Provider::OpenAiChat, format!(r#"{{"choices":[{choice},{choice}]}}"#)),
+        (Provider::Gemini, format!(r#"{{"candidates":[{candidate},{candidate}]}}"#)),
+    ];
+    for (provider, body) in bodies {
+        let reply = Wire::new(provider, "model").decode(&request(), 200, body.as_bytes()).unwrap();
+        assert_eq!((reply.stop().class(), reply.stop().as_str()), (StopClass::Unknown, "several_answers"));
+    }
+}
+
+#[test]
+fn streamed_calls_that_share_an_index_stay_apart() {
+    let call = |id: &str| {
+        format!(
+            r#"data: {{"choices":[{{"delta":{{"tool_calls":[{{"index":0,"id":"{id}","function":{{"name":"review","arguments":"{{}}"}}}}]}}}}]}}"#
+        )
+    };
+    let end = r#"data: {"choices":[{"delta":{},"finish_reason":"tool_calls"}]}"#;
+    let mut reader = Wire::new(Provider::OpenAiCompatible, "model").mode(Mode::Tool).stream_reader(&request());
+    reader.push([&call("a"), &call("b"), end, ""].join("\n\n").as_bytes());
+    let Some(Ok(Delta::Done(reply))) = reader.finish().pop() else { panic!("no reply") };
+    assert_eq!(
+        reply.calls().iter().map(|call| (&*call.id, &*call.arguments)).collect::<Vec<_>>(),
+        [("a", "{}"), ("b", "{}")]
+    );
+}
