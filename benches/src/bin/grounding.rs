@@ -44,18 +44,12 @@ fn plain_fold(text: &str) -> String {
 
 fn plain(text: &str, quotes: &[String]) -> usize {
     let folded = plain_fold(text);
-    quotes
-        .iter()
-        .filter_map(|quote| black_box(folded.find(&plain_fold(quote))))
-        .count()
+    quotes.iter().filter_map(|quote| black_box(folded.find(&plain_fold(quote)))).count()
 }
 
 fn ours(text: &str, quotes: &[String]) -> usize {
     let source = Source::new(text);
-    quotes
-        .iter()
-        .filter_map(|quote| black_box(source.find(quote)))
-        .count()
+    quotes.iter().filter_map(|quote| black_box(source.find(quote))).count()
 }
 
 /// Commonest first.
@@ -174,17 +168,13 @@ fn main() {
                         .map(|clause| quote(&text[clauses[clause]..clauses[clause + 1]], kind))
                         .collect();
                     let [plain, ours] = race(
-                        [&|| plain(black_box(&text), &quotes), &|| {
-                            ours(black_box(&text), &quotes)
-                        }],
+                        [&|| plain(black_box(&text), &quotes), &|| ours(black_box(&text), &quotes)],
                         if size < 100_000 { 20 } else { 1 },
                         if kind == Kind::Absent { 0 } else { count },
                     );
                     let ratio = plain.div_duration_f64(ours);
                     logs.push(ratio.ln());
-                    println!(
-                        "| {language:?} | {label} | {count} | {kind:?} | {plain:.1?} | {ours:.1?} | {ratio:.2} |"
-                    );
+                    println!("| {language:?} | {label} | {count} | {kind:?} | {plain:.1?} | {ours:.1?} | {ratio:.2} |");
                 }
             }
         }

@@ -1,0 +1,35 @@
+//! Checking a valid reply, against serde_json + garde and sonic-rs + garde. Dropping the value is
+//! inside every timing. An argument runs only the cases whose name holds it.
+
+use contract_benches::replies::{self, Subject, Visit};
+use contract_benches::timing::{geometric_mean, least, over, race, show};
+
+struct Ratios(Vec<f64>);
+
+impl Visit for Ratios {
+    fn case<T: Subject>(&mut self, name: &str, replies: &[String]) {
+        if std::env::args().nth(1).is_some_and(|part| !name.contains(&part)) {
+            return;
+        }
+        let validated = |value: T| value.validate().map(|()| value).unwrap();
+        let ours = |text: &str| T::check(text, std::hint::black_box("end_turn")).unwrap();
+        let serde = |text: &str| validated(serde_json::from_str(text).unwrap());
+        let sonic = |text: &str| validated(sonic_rs::from_str(text).unwrap());
+        assert!(replies.iter().all(|text| ours(text) == serde(text) && ours(text) == sonic(text)));
+
+        let times = race([&mut over(replies, ours), &mut over(replies, serde), &mut over(replies, sonic)]);
+        let ratio = times[1].min(times[2]) / times[0];
+        let [ours, serde, sonic] = times.map(|time| show(time / replies.len() as f64));
+        println!("| {name} | {ours} | {serde} | {sonic} | {ratio:.2}× |");
+        self.0.push(ratio);
+    }
+}
+
+fn main() {
+    println!(
+        "| Reply | contract | serde_json + garde | sonic-rs + garde | Against the faster |\n|---|---:|---:|---:|---:|"
+    );
+    let mut ratios = Ratios(Vec::new());
+    replies::each(&mut ratios);
+    println!("\nGeometric mean {:.2}×, least {:.2}×.", geometric_mean(&ratios.0), least(&ratios.0));
+}

@@ -1,0 +1,120 @@
+//! The CPU time of one exchange with an instant model on loopback: build the request, send it, read
+//! the response and check it. The server runs in another process, so its time is not counted.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Command, Stdio};
+
+use contract_benches::timing::show;
+use contract_core::Contract;
+use contract_core::http::Client;
+use contract_core::provider::{Provider, Wire};
+use rig_core::completion::CompletionRequest;
+use rig_core::providers::openai::OpenAIConfig;
+use rstructor::LLMClient;
+use rustix::time::{ClockId, clock_gettime};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+/// Record the ticket.
+#[derive(Debug, Contract, Deserialize, Serialize, rstructor::Instructor, schemars::JsonSchema)]
+struct Ticket {
+    /// What needs to be done.
+    #[contract(non_empty)]
+    title: String,
+    category: Category,
+    #[contract(range(min = 1, max = 5))]
+    urgency: u8,
+    owner: Option<String>,
+    tags: Vec<String>,
+}
+
+#[derive(Debug, Contract, Deserialize, Serialize, rstructor::Instructor, schemars::JsonSchema)]
+enum Category {
+    Billing,
+    Bug,
+    Other,
+}
+
+const MESSAGE: &str =
+    "I was charged twice in March, and the refund that you promised has not arrived. Please ask Priya.";
+
+fn serve(stream: TcpStream) -> std::io::Result<()> {
+    let ticket = json!({ "title": "Refund the double charge", "category": "Billing", "urgency": 4, "owner": "priya", "tags": ["refund"] });
+    let body = json!({
+        "id": "1", "object": "chat.completion", "created": 1, "model": "instant",
+        "choices": [{ "index": 0, "message": { "role": "assistant", "content": ticket.to_string() }, "finish_reason": "stop" }],
+        "usage": { "prompt_tokens": 120, "completion_tokens": 30, "total_tokens": 150 },
+    });
+    let body = body.to_string();
+    let response =
+        format!("HTTP/1.1 200 OK\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\r\n{body}", body.len());
+    let mut reader = BufReader::new(&stream);
+    loop {
+        let head: Vec<_> = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+        let Some(length) = head.iter().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok()) else {
+            return Ok(());
+        };
+        reader.read_exact(&mut vec![0; length])?;
+        (&stream).write_all(response.as_bytes())?;
+    }
+}
+
+/// Nanoseconds of this process's CPU time, system time included, for one exchange.
+async fn cpu_time(exchange: impl AsyncFn() -> u8) -> f64 {
+    const CALLS: u32 = 500;
+    let now = || {
+        Some(clock_gettime(ClockId::ProcessCPUTime)).map_or(0.0, |time| time.tv_sec as f64 * 1e9 + time.tv_nsec as f64)
+    };
+    let start = now();
+    for _ in 0..CALLS {
+        assert_eq!(exchange().await, 4);
+    }
+    (now() - start) / f64::from(CALLS)
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() {
+    if std::env::args().nth(1).is_some() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        println!("http://{}", listener.local_addr().unwrap());
+        return listener.incoming().flatten().for_each(|stream| drop(std::thread::spawn(|| serve(stream))));
+    }
+    let mut server =
+        Command::new(std::env::current_exe().unwrap()).arg("serve").stdout(Stdio::piped()).spawn().unwrap();
+    let url = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+
+    let wire = Wire::new(Provider::OpenAiChat, "instant");
+    let ours = Client::builder(wire.clone()).base_url(&url).api_key("unused").build().unwrap();
+    let rstructor = rstructor::OpenAIClient::new("unused").unwrap().base_url(&url).model("instant");
+    // rig's lowest layer, with the schema built once and the reply only parsed.
+    let (rig, schema) =
+        (OpenAIConfig::new("unused").with_base_url(&url).client().chat("instant"), schemars::schema_for!(Ticket));
+    let (bare, body) =
+        (reqwest::Client::new(), wire.encode(Ticket::request(MESSAGE).start().unwrap().request()).unwrap());
+
+    let mut best = [f64::INFINITY; 4];
+    for _ in 0..20 {
+        let times = [
+            cpu_time(async || Ticket::request(MESSAGE).run_async(&ours).await.unwrap().value.urgency).await,
+            cpu_time(async || rstructor.extract::<Ticket>(MESSAGE).await.unwrap().urgency).await,
+            cpu_time(async || {
+                let response = rig.call(CompletionRequest::new(MESSAGE).output_schema(schema.clone())).await.unwrap();
+                serde_json::from_str::<Ticket>(&response.text()).unwrap().urgency
+            })
+            .await,
+            cpu_time(async || {
+                bare.post(&url).body(body.clone()).send().await.unwrap().bytes().await.map(|_| 4).unwrap()
+            })
+            .await,
+        ];
+        best = std::array::from_fn(|index| best[index].min(times[index]));
+    }
+    server.kill().and_then(|()| server.wait()).unwrap();
+
+    println!(
+        "| contract | rstructor | rig | Against the faster | reqwest alone, posting fixed bytes |\n|---:|---:|---:|---:|---:|"
+    );
+    let [ours, rstructor, rig, floor] = best.map(show);
+    println!("| {ours} | {rstructor} | {rig} | {:.2}× | {floor} |", best[1].min(best[2]) / best[0]);
+}

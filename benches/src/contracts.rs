@@ -1,0 +1,131 @@
+//! Four contracts, each with the same rules for serde and garde. Where garde has a cheaper, looser
+//! form of a rule (bytes for characters, no test for blank text, no key order), it gets that one.
+
+use std::collections::{BTreeMap, HashMap};
+
+use contract_core::Contract;
+use garde::Validate;
+use serde::Deserialize;
+
+#[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[serde(deny_unknown_fields)]
+#[contract(order(reasoning, verdict))]
+#[garde(allow_unvalidated)]
+pub struct Review {
+    #[contract(non_empty)]
+    #[garde(length(min = 1))]
+    pub reasoning: String,
+    pub verdict: Verdict,
+    #[contract(range(min = 0, max = 1))]
+    #[garde(range(min = 0.0, max = 1.0))]
+    pub confidence: f64,
+    #[contract(non_empty, required_if(verdict = Verdict::Ask))]
+    #[garde(length(min = 1), custom(given_if(self.verdict == Verdict::Ask)))]
+    pub question: Option<String>,
+}
+
+fn given_if(needed: bool) -> impl FnOnce(&Option<String>, &()) -> garde::Result {
+    move |value, ()| if needed && value.is_none() { Err(garde::Error::new("required")) } else { Ok(()) }
+}
+
+#[derive(Debug, PartialEq, Contract, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Approve,
+    Reject,
+    Ask,
+}
+
+#[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[serde(deny_unknown_fields)]
+#[garde(allow_unvalidated)]
+pub struct Invoice {
+    #[contract(pattern("^INV-[0-9]+$"))]
+    #[garde(pattern("^INV-[0-9]+$"))]
+    pub number: String,
+    #[garde(dive)]
+    pub vendor: Vendor,
+    #[contract(non_empty)]
+    #[garde(length(min = 1), dive)]
+    pub lines: Vec<Line>,
+    pub paid: bool,
+}
+
+#[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[serde(deny_unknown_fields)]
+#[garde(allow_unvalidated)]
+pub struct Vendor {
+    #[contract(non_empty)]
+    #[garde(length(min = 1))]
+    pub name: String,
+    pub tax_id: Option<String>,
+}
+
+#[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[serde(deny_unknown_fields)]
+#[garde(allow_unvalidated)]
+pub struct Line {
+    #[contract(length(min = 1, max = 200))]
+    #[garde(length(min = 1, max = 200))]
+    pub description: String,
+    #[contract(range(min = 1, max = 10_000))]
+    #[garde(range(min = 1, max = 10_000))]
+    pub quantity: u32,
+    #[contract(range(min = 0))]
+    #[garde(range(min = 0.0))]
+    pub unit_price: f64,
+    pub note: Option<String>,
+    pub taxable: bool,
+}
+
+#[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[serde(deny_unknown_fields)]
+pub struct Plan {
+    #[contract(non_empty)]
+    #[garde(length(min = 1), dive)]
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
+#[garde(allow_unvalidated)]
+pub enum Step {
+    Click {
+        #[contract(range(max = 4000))]
+        #[garde(range(max = 4000))]
+        x: u32,
+        #[contract(range(max = 4000))]
+        #[garde(range(max = 4000))]
+        y: u32,
+    },
+    Type {
+        #[contract(non_empty)]
+        #[garde(length(min = 1))]
+        text: String,
+        submit: Option<bool>,
+    },
+    Wait {
+        #[contract(range(min = 1, max = 60_000))]
+        #[garde(range(min = 1, max = 60_000))]
+        millis: u32,
+    },
+}
+
+#[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[serde(deny_unknown_fields)]
+#[garde(allow_unvalidated)]
+pub struct Survey {
+    #[garde(dive)]
+    pub topics: HashMap<String, Topic>,
+    pub totals: BTreeMap<String, u32>,
+}
+
+#[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[serde(deny_unknown_fields)]
+#[garde(allow_unvalidated)]
+pub struct Topic {
+    #[contract(range(min = 1, max = 5))]
+    #[garde(range(min = 1, max = 5))]
+    pub score: u8,
+    pub mentions: BTreeMap<String, u32>,
+}
