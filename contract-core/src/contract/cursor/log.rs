@@ -102,7 +102,8 @@ impl Cursor<'_> {
     #[cold]
     pub(crate) fn wrong_type<T>(&mut self, expected: &'static str) -> Option<T> {
         let at = self.start();
-        if self.on_trial() {
+        // A value that has not begun may yet fit.
+        if self.on_trial() && at < self.text.len() {
             self.stop(Halt::Misfit(Misfit::of_type(at, expected)));
             return None;
         }
