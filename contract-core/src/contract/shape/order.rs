@@ -18,7 +18,9 @@ impl<'a> Object<'_, 'a> {
 
     #[cold]
     fn report_order(&self, cx: &mut Cursor<'a>, optional: &[bool]) {
-        let more_to_come = cx.halted();
+        // A rejected key may be the awaited one, misspelled, and that is a slip of format.
+        let misspelled = !self.shape.open && self.rare.as_ref().is_some_and(|rare| !rare.unknown.is_empty());
+        let more_to_come = cx.halted() && !misspelled;
         let is_late = |cx: &Cursor<'a>, earlier: usize, optional: bool, field: usize| match self.offset(earlier) {
             at if self.is_given(cx, earlier) => at > self.offset(field),
             // In a stream, a required key that has not come yet can only come too late.
