@@ -12,7 +12,7 @@ pub enum Draft<T> {
     Waiting,
     /// The text of a string so far, which no rule has seen, or the checked items of a list so far.
     Growing(T),
-    /// The whole value.
+    /// The whole value, which has passed its own checks.
     Whole(T),
 }
 
@@ -69,7 +69,12 @@ impl<T: Preview<C>, C: ?Sized> Preview<C> for Option<T> {
     }
 }
 
-impl Object<'_, '_> {
+impl<'a> Object<'_, 'a> {
+    /// [`next`](Self::next), except that a repeated key ends a view: what was shown is not replaced.
+    pub fn next_to_draft(&mut self, cx: &mut Cursor<'a>) -> Option<usize> {
+        self.next(cx).filter(|_| !(self.repeated && cx.end_draft()))
+    }
+
     pub fn drafted<T>(&self, cx: &Cursor<'_>, index: usize, value: Option<T>) -> Draft<T> {
         Draft::new(cx, self.offset(index), value)
     }

@@ -56,7 +56,7 @@ pub fn view(head: &Head<'_>, impls: &Impls, fields: &Fields) -> TokenStream {
                     let mut __seen = [0; #count];
                     let mut __object = __p::Object::open(__cx, <Self as __p::Record>::SHAPE, &mut __seen)?;
                     #declare
-                    while let __p::Some(__index) = __object.next(__cx) {
+                    while let __p::Some(__index) = __object.next_to_draft(__cx) {
                         match __index { #arms _ => {} }
                     }
                     __p::Some(#view { #(#members: #values,)* #marked })

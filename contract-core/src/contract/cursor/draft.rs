@@ -7,14 +7,14 @@ use std::ops::Range;
 use jiter::Jiter;
 
 use super::scalar::unescape;
-use super::{Cursor, NOWHERE};
+use super::{Cursor, Halt, NOWHERE};
 use crate::contract::reader::Reader;
 
 pub(super) struct Drafting {
     /// The offset of the value that is being drafted.
     at: usize,
-    /// The offset of the value that the text ended in.
-    growing: usize,
+    /// The offsets of the values that were given although they have not passed as a whole.
+    growing: Vec<usize>,
     /// For each drafted list, the text of all its complete items but the last.
     behind: Vec<Range<usize>>,
 }
@@ -26,7 +26,7 @@ impl<'a> Cursor<'a> {
         preview: impl FnOnce(&mut Self) -> Option<V>,
     ) -> (Option<V>, Vec<Range<usize>>) {
         self.unfinished = true;
-        self.drafting = Some(Box::new(Drafting { at: NOWHERE, growing: NOWHERE, behind: Vec::new() }));
+        self.drafting = Some(Box::new(Drafting { at: NOWHERE, growing: Vec::new(), behind: Vec::new() }));
         (preview(&mut self), self.drafting.map(|drafting| drafting.behind).unwrap_or_default())
     }
 
@@ -35,15 +35,24 @@ impl<'a> Cursor<'a> {
         let (at, mark) = (self.start(), self.mark());
         self.drafting.as_mut()?.at = at;
         let value = reader.read(self, ctx);
-        if self.ended() {
-            self.drafting.as_mut()?.growing = at;
+        if self.clean_since(mark) {
+            return value;
         }
+        self.drafting.as_mut()?.growing.push(at);
         // A list holds only items that have passed, whatever is wrong with it as a whole.
-        value.filter(|_| self.clean_since(mark) || self.byte(at) == b'[' || self.ended() && self.byte(at) == b'"')
+        value.filter(|_| self.byte(at) == b'[' || self.ended() && self.byte(at) == b'"')
+    }
+
+    /// Tells whether a view is being drawn, and if so draws nothing from the rest of the text.
+    pub(crate) fn end_draft(&mut self) -> bool {
+        if self.drafting.is_some() {
+            self.stop(Halt::Ended);
+        }
+        self.drafting.is_some()
     }
 
     pub(crate) fn is_growing(&self, at: usize) -> bool {
-        self.drafting.as_ref().is_some_and(|drafting| drafting.growing == at)
+        self.drafting.as_ref().is_some_and(|drafting| drafting.growing.contains(&at))
     }
 
     /// The text so far of the string that could not be read, if that is the drafted value.

@@ -31,7 +31,7 @@ pub struct Object<'s, 'a> {
     /// The field that is likely to come next.
     guess: usize,
     /// Whether the current key is a duplicate.
-    repeated: bool,
+    pub(crate) repeated: bool,
     pub(super) rare: Option<Box<Rare<'a>>>,
 }
 

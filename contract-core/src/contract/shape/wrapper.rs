@@ -18,7 +18,7 @@ pub(crate) fn read_root<'a, T>(
     }
     let (mut seen, mut value) = ([0], None);
     let mut object = Object::open(cx, SHAPE, &mut seen)?;
-    while object.next(cx).is_some() {
+    while object.next_to_draft(cx).is_some() {
         value = read(cx);
     }
     object.close(cx, &[false]);
