@@ -156,10 +156,11 @@ impl<A, X, F> Ask<A, X, NoVerify, F> {
         Ask::with(self.settings, self.context, Direct(verify), self.fallback)
     }
 
-    /// [`verify`](Self::verify) with an async closure, for the async drivers.
+    /// [`verify`](Self::verify) with an async closure, for the async drivers. It is cloned for each
+    /// call, so let it capture shared references, or handles such as an `Arc` or a pool.
     pub fn verify_async<V, E>(self, verify: V) -> Ask<A, X, Awaited<V>, F>
     where
-        V: AsyncFnMut(&A) -> Result<Vec<Fault>, E>,
+        V: AsyncFnOnce(&A) -> Result<Vec<Fault>, E> + Clone,
         E: Into<BoxError>,
     {
         Ask::with(self.settings, self.context, Awaited(verify), self.fallback)

@@ -52,8 +52,10 @@ impl<A, F: FnMut(&A) -> Result<Vec<Fault>, E>, E: Into<BoxError>> VerifyAsync<A>
     }
 }
 
-impl<A, F: AsyncFnMut(&A) -> Result<Vec<Fault>, E>, E: Into<BoxError>> VerifyAsync<A> for Awaited<F> {
+// With `AsyncFnMut`, a closure that borrows a local makes its task fail to compile: "implementation
+// of `Send` is not general enough". The future of an `AsyncFnOnce` does not borrow from the closure.
+impl<A, F: AsyncFnOnce(&A) -> Result<Vec<Fault>, E> + Clone, E: Into<BoxError>> VerifyAsync<A> for Awaited<F> {
     async fn verify_async(&mut self, value: &A) -> Result<Vec<Fault>, BoxError> {
-        (self.0)(value).await.map_err(Into::into)
+        self.0.clone()(value).await.map_err(Into::into)
     }
 }
