@@ -91,7 +91,7 @@ impl Request {
 
     pub(crate) fn system_with<'r>(&'r self, generated: impl FnOnce() -> Cow<'r, str>) -> String {
         let prompt = self.prompt.as_deref().map_or_else(generated, Cow::Borrowed);
-        match self.system.as_deref() {
+        match self.system.as_deref().filter(|system| !system.is_empty()) {
             Some(system) if !prompt.is_empty() => format!("{system}\n\n{prompt}"),
             Some(system) => system.to_owned(),
             None => prompt.into_owned(),

@@ -7,7 +7,7 @@ use crate::contract::check::{alone, check, unread};
 use crate::contract::cursor::Cursor;
 use crate::contract::{Limits, slips};
 use crate::report::text::quoted;
-use crate::report::{Code, Fault, Path, Rejection};
+use crate::report::{Code, Fault, Path, Rejection, Stop, StopClass};
 
 /// An enum that derives `Tools`.
 pub trait ToolSet: Sized {
@@ -99,7 +99,7 @@ pub(super) fn judge_one<T>(
 ) -> Result<Called<T>, Rejection> {
     let count = reply.calls().len();
     if let ([call], true) = (reply.calls(), reply.stop.is_read()) {
-        return judge_call(call, reply, names, limits, &read);
+        return judge_call(call, reply.stop.clone(), names, limits, &read);
     }
     // Each call is still read, so that one call too many cannot launder an invented quote.
     let excess = || Fault::new(Path::root(), Code::NotAllowed, format!("make exactly one call, not {count}"));
@@ -116,7 +116,7 @@ fn judge_all<T>(
     read: impl Fn(usize, &mut Cursor<'_>) -> Option<T>,
 ) -> Result<Vec<Called<T>>, Rejection> {
     let stop = || reply.stop.clone();
-    if !reply.stop.is_clean()
+    if !reply.stop.is_read()
         || reply.calls().iter().map(|call| call.arguments.len()).sum::<usize>() > limits.reply_bytes
     {
         return Err(unread(&reply.raw(), stop(), limits));
@@ -127,7 +127,9 @@ fn judge_all<T>(
     }
     let (mut passed, mut faults, mut failed) = (Vec::new(), Vec::from_iter(of_the_turn), Vec::new());
     for (index, call) in reply.calls().iter().enumerate() {
-        match judge_call(call, reply, names, limits, &read) {
+        // Of an aborted stream, only the last call is unfinished.
+        let stop = if index + 1 < reply.calls().len() { Stop::new(StopClass::Clean, "") } else { stop() };
+        match judge_call(call, stop, names, limits, &read) {
             Ok(called) => passed.push(called),
             Err(rejection) => {
                 let room = limits.faults.saturating_sub(faults.len()).min(rejection.faults().len());
@@ -145,7 +147,7 @@ fn judge_all<T>(
 
 fn judge_call<T>(
     call: &Call,
-    reply: &Reply,
+    stop: Stop,
     names: &[&'static str],
     limits: &Limits,
     read: &impl Fn(usize, &mut Cursor<'_>) -> Option<T>,
@@ -154,10 +156,10 @@ fn judge_call<T>(
         let choices = slips::choices(&call.name, "tools", names.iter().copied());
         let fault =
             Fault::new(Path::root(), Code::NotAllowed, format!("there is no tool {}; {choices}", quoted(&call.name)));
-        return Err(alone(&call.arguments, reply.stop.clone(), fault, limits));
+        return Err(alone(&call.arguments, stop, fault, limits));
     };
     // A streamed call of a tool without parameters has no arguments at all.
     let arguments = if call.arguments.is_empty() { "{}" } else { &call.arguments };
-    let tool = check(arguments, reply.stop.clone(), limits, |cx| read(index, cx))?;
+    let tool = check(arguments, stop, limits, |cx| read(index, cx))?;
     Ok(Called { id: call.id.clone(), name, tool })
 }

@@ -33,6 +33,8 @@ pub struct Checker<T, X = &'static ()> {
     context: X,
     limits: Limits,
     wrapped: bool,
+    /// Whether a value that is complete is left for the final check.
+    hears_out: bool,
     text: String,
     /// The first bytes of a character whose last have not come.
     tail: Vec<u8>,
@@ -58,7 +60,17 @@ impl<T: Decode<X::Target>, X: Deref> Checker<T, X> {
     /// A checker that holds the reply to the facts in `context`.
     pub fn with(context: X) -> Self {
         let (text, tail, pace) = Default::default();
-        Self { context, limits: Limits::DEFAULT, wrapped: false, text, tail, pace, doom: None, contract: PhantomData }
+        Self {
+            context,
+            limits: Limits::DEFAULT,
+            wrapped: false,
+            hears_out: false,
+            text,
+            tail,
+            pace,
+            doom: None,
+            contract: PhantomData,
+        }
     }
 
     /// Limits of your own.
@@ -67,8 +79,9 @@ impl<T: Decode<X::Target>, X: Deref> Checker<T, X> {
         Self { limits, ..self }
     }
 
-    pub(super) fn wrapped(self, wrapped: bool) -> Self {
-        Self { wrapped, ..self }
+    /// Aborting a reply that is complete would save nothing, and lose its stop reason and usage.
+    pub(super) fn for_exchange(self, wrapped: bool) -> Self {
+        Self { wrapped, hears_out: true, ..self }
     }
 
     /// Takes the next bytes. Once it has failed, it gives the same rejection and keeps no more.
@@ -77,9 +90,7 @@ impl<T: Decode<X::Target>, X: Deref> Checker<T, X> {
             if !self.append(bytes.as_ref()) {
                 self.doom = Some(self.not_utf8(Stop::ABORTED));
             } else if self.pace.is_due(self.text.len(), self.text.len() > self.limits.reply_bytes) {
-                self.doom = doomed(&self.text, &self.limits, |cx| {
-                    read_root(cx, self.wrapped, |cx| T::decode(cx, &self.context))
-                });
+                self.doom = self.doomed();
             }
         }
         self.doom.clone().map_or(Ok(()), Err)
@@ -115,6 +126,17 @@ impl<T: Decode<X::Target>, X: Deref> Checker<T, X> {
                 read_root(cx, self.wrapped, |cx| T::decode(cx, &self.context))
             }),
         }
+    }
+
+    fn doomed(&self) -> Option<Rejection> {
+        let mut complete = false;
+        let doom = doomed(&self.text, &self.limits, |cx| {
+            let value = read_root(cx, self.wrapped, |cx| T::decode(cx, &self.context));
+            cx.finish();
+            complete = !cx.halted();
+            value
+        });
+        doom.filter(|_| !(complete && self.hears_out))
     }
 
     /// Tells whether the bytes are UTF-8 so far.

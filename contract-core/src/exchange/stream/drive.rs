@@ -11,7 +11,7 @@ use super::model::Ready;
 use super::{AsyncStreamModel, Checker, Delta, Event, StreamModel, Watch};
 use crate::contract::decode::{Decode, Root};
 use crate::exchange::ask::Settings;
-use crate::exchange::{Accepted, Ask, Attempt, BoxError, Error, Exchange, Reply, Verify, VerifyAsync};
+use crate::exchange::{Accepted, Ask, Attempt, BoxError, Error, Exchange, Reply, Usage, Verify, VerifyAsync};
 use crate::report::Stop;
 
 impl<T: Root + Decode<X::Target>, X: Deref, V, F> Ask<T, X, V, F> {
@@ -130,7 +130,7 @@ async fn attempt<T: Root + Decode<X::Target>, X: Deref, W: Watch<T, X::Target>>(
     let (span, limits, request) = (exchange.span().clone(), *exchange.limits(), exchange.request().clone());
     let needs_wrapper = request.wanted.definitions().iter().any(|definition| definition.described.needs_wrapper());
     let context = &*exchange.context;
-    let new_checker = |wrapped| Checker::<T, _>::with(context).limits(limits).wrapped(wrapped);
+    let new_checker = |wrapped| Checker::<T, _>::with(context).limits(limits).for_exchange(wrapped);
     let (mut checker, mut reply, mut stop) = (new_checker(false), Reply::new("", Stop::ABORTED), None);
     let mut deltas = pin!(span.in_scope(|| model.stream_async(request)));
     let whole = loop {
@@ -141,7 +141,10 @@ async fn attempt<T: Root + Decode<X::Target>, X: Deref, W: Watch<T, X::Target>>(
                     audience.watch.restart();
                     audience.outbox.send(Event::Restart(None)).await;
                 }
-                (checker, reply) = (new_checker(begun.asked.wrapped && needs_wrapper), begun);
+                // The tokens are still owed, but a stop reason belongs to the answer that is now void.
+                let usage = if begun.usage == Usage::default() { reply.usage } else { begun.usage };
+                checker = new_checker(begun.asked.wrapped && needs_wrapper);
+                (reply, stop) = (begun.with_usage(usage), None);
             }
             Some(Delta::Text(text)) => {
                 if checker.push(text).is_err() {
