@@ -9,11 +9,13 @@ use contract_core::journal::{Case, Cases};
 use contract_core::{Contract, Rejection};
 use contract_examples::{Desk, Review, Ticket, data};
 
-fn check(case: &Case) -> Result<(), Rejection> {
+/// The case's rejection if it has one, or what is wrong with the case itself.
+fn check(case: &Case) -> Result<Option<Rejection>, String> {
     let (raw, stop) = (case.reply().text(), case.reply().stop());
-    match case.field("source").and_then(|source| source.as_str()) {
-        Some(message) => Ticket::check_with(raw, stop, &Desk::new(message)).map(drop),
-        None => Review::check(raw, stop).map(drop),
+    match (case.contract(), case.field("source").and_then(|source| source.as_str())) {
+        (Some("ticket") | None, Some(message)) => Ok(Ticket::check_with(raw, stop, &Desk::new(message)).err()),
+        (Some("review"), _) => Ok(Review::check(raw, stop).err()),
+        _ => Err(format!(r#"line {}: `contract` must be "review", or "ticket" with a `source`"#, case.line())),
     }
 }
 
@@ -24,9 +26,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     let (mut accepted, mut rejected) = (0, BTreeMap::<_, Vec<_>>::new());
     for case in cases.iter() {
-        match check(case) {
-            Ok(()) => accepted += 1,
-            Err(rejection) => rejected.entry(rejection.kind()).or_default().push(rejection),
+        match check(case)? {
+            None => accepted += 1,
+            Some(rejection) => rejected.entry(rejection.kind()).or_default().push(rejection),
         }
     }
     println!("{accepted:>3} accepted");
@@ -44,7 +46,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 fn every_row_meets_its_label() {
     let cases = Cases::open(data("replies.jsonl")).unwrap();
     let desk = |case: &Case| Desk::new(case.field("source").unwrap().as_str().unwrap());
-    let reviews = cases.replay::<Review>().into_result().unwrap();
-    let tickets = cases.clone().named("ticket").replay_each::<Ticket, _>(desk).into_result().unwrap();
+    let reviews = cases.clone().skipping("ticket").replay::<Review>().into_result().unwrap();
+    let tickets =
+        cases.clone().named("ticket").skipping("review").replay_each::<Ticket, _>(desk).into_result().unwrap();
     assert_eq!(reviews.cases() + tickets.cases(), cases.iter().count());
 }

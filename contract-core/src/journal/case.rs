@@ -8,8 +8,8 @@ use serde_json::{Map, Value};
 
 use super::record::{Record, VERSION};
 use crate::exchange::{Call, Message, Reply};
-use crate::report::text::quoted;
-use crate::report::{Code, Kind, Rejection, Stop};
+use crate::report::text::{EXCERPT, head, one_line, quoted};
+use crate::report::{Code, Kind, Rejection, Stop, StopClass};
 
 /// How a check ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,6 +96,11 @@ impl Case {
         self.name.as_deref()
     }
 
+    /// The contract that it names.
+    pub fn contract(&self) -> Option<&str> {
+        self.contract.as_deref()
+    }
+
     /// The reply to check.
     pub fn reply(&self) -> &Reply {
         &self.reply
@@ -118,39 +123,42 @@ impl Case {
 
     pub(super) fn parse(line: usize, text: &[u8]) -> Result<Self, String> {
         let text = str::from_utf8(text).map_err(|_| "the line is not UTF-8; save the file as UTF-8".to_owned())?;
-        if let Ok(record @ Record { version: VERSION, .. }) = serde_json::from_str(text) {
-            return Ok(Self::recorded(line, record));
+        if text.contains('\0') {
+            return Err("the line has NUL bytes; save the file as UTF-8".to_owned());
         }
         let fields: Map<_, _> = serde_json::from_str(text)
             .map_err(|error| format!("{}; each case is one JSON object, on one line", without_line(&error)))?;
-        match fields.get("version").filter(|_| fields.contains_key("trace_id")) {
-            Some(version) if version != VERSION => {
-                Err(format!("the journal format {version} is newer than this library"))
-            }
-            Some(_) => serde_json::from_str(text)
-                .map(|record| Self::recorded(line, record))
-                .map_err(|error| without_line(&error)),
+        no_mistyped_key(&fields)?;
+        match fields.get("version").filter(|_| fields.contains_key("trace_id") || !fields.contains_key("expect")) {
             None => Self::typed(line, serde_json::from_str(text).map_err(|error| without_line(&error))?, fields),
+            Some(version) if version == VERSION => {
+                let mut case = Self::recorded(line, serde_json::from_str(text).map_err(|error| without_line(&error))?);
+                if let Some(expect) = fields.get("expect") {
+                    case.expect = Outcome::parse(expect.as_str().ok_or("`expect` must be a string")?)?;
+                }
+                Ok(case)
+            }
+            Some(version) if version.as_u64() > Some(VERSION.into()) => {
+                Err(format!("the journal format {version} is newer than this library, which reads format {VERSION}"))
+            }
+            Some(version) => Err(format!("`version` is {}, which is no journal format", one_line(version, EXCERPT))),
         }
     }
 
     fn typed(line: usize, typed: Typed, fields: Map<String, Value>) -> Result<Self, String> {
         let Typed { name, contract, reply, tool, stop, expect } = typed;
+        let (stop, expect) = (Stop::from(stop), Outcome::parse(&expect)?);
+        // A slip here would meet `"expect": "malformed"` with the reply unread.
+        if stop.class() == StopClass::Unknown && expect != Outcome::Fault(Code::UnknownStop) {
+            let word = quoted(stop.as_str());
+            return Err(format!("`stop` is {word}; write a listed reason such as end_turn, or expect unknown_stop"));
+        }
         let raw = serde_json::from_str(reply.get()).unwrap_or_else(|_| reply.get().to_owned());
         let reply = match tool {
             Some(tool) => Reply::calling([Call::new("", tool, raw)], stop),
             None => Reply::new(raw, stop),
         };
-        Ok(Self {
-            line,
-            name,
-            contract,
-            reply,
-            expect: Outcome::parse(&expect)?,
-            recorded: None,
-            input: Vec::new(),
-            fields,
-        })
+        Ok(Self { line, name, contract, reply, expect, recorded: None, input: Vec::new(), fields })
     }
 
     fn recorded(line: usize, record: Record<'_>) -> Self {
@@ -170,6 +178,19 @@ impl Case {
             fields: Map::new(),
         }
     }
+}
+
+/// A case may have keys of its author's own, so a slip in one of ours would go unseen.
+fn no_mistyped_key(fields: &Map<String, Value>) -> Result<(), String> {
+    for (ours, slack) in [("expect", 2), ("contract", 1), ("tool", 1)] {
+        let is_near = |key: &&String| strsim::osa_distance(&head(key.trim(), 16).to_lowercase(), ours) <= slack;
+        if !fields.contains_key(ours)
+            && let Some(key) = fields.keys().find(is_near)
+        {
+            return Err(format!("there is a key {} but no `{ours}`; correct it, or rename it", quoted(key)));
+        }
+    }
+    Ok(())
 }
 
 /// serde_json is given one line at a time, so it calls every line the first.

@@ -11,7 +11,8 @@ use crate::contract::Limits;
 use crate::exchange::Answer;
 
 /// Runs a journal or a file of cases as a regression test, with no model. It fails if an outcome
-/// has changed, if a line cannot be read, or if no case is for this contract.
+/// has changed, if a line cannot be read, if a typed case names another contract, or if no case is
+/// for this one.
 ///
 /// For a contract with a context, see [`Cases`].
 pub fn replay<A: Answer>(path: impl AsRef<Path>) -> Result<Report, ReplayError> {
@@ -29,6 +30,7 @@ pub struct Cases {
     cases: Vec<Case>,
     bad_lines: Vec<BadLine>,
     contract: Option<String>,
+    skipping: Vec<String>,
     limits: Limits,
 }
 
@@ -68,7 +70,14 @@ impl Cases {
                 Err(problem) => bad_lines.push(BadLine { line, problem, torn: false }),
             }
         }
-        Ok(Self { path: path.to_owned(), cases, bad_lines, contract: None, limits: Limits::DEFAULT })
+        Ok(Self {
+            path: path.to_owned(),
+            cases,
+            bad_lines,
+            contract: None,
+            skipping: Vec::new(),
+            limits: Limits::DEFAULT,
+        })
     }
 
     /// Every case, whichever contract it is for.
@@ -86,6 +95,14 @@ impl Cases {
     #[must_use]
     pub fn named(self, contract: impl Into<String>) -> Self {
         Self { contract: Some(contract.into()), ..self }
+    }
+
+    /// Passes over the typed cases that name `contract`. Any other name fails a replay, as it may
+    /// be mistyped. A journal's lines for other contracts are always passed over.
+    #[must_use]
+    pub fn skipping(mut self, contract: impl Into<String>) -> Self {
+        self.skipping.push(contract.into());
+        self
     }
 
     /// Limits of your own, if the replies were checked under such.
@@ -114,7 +131,11 @@ impl Cases {
         let mut report = Report::new(&self.path, name, &self.bad_lines);
         for case in &self.cases {
             if let Some(other) = case.contract.as_ref().filter(|contract| !contract.eq_ignore_ascii_case(name)) {
-                report.skip(other);
+                if case.recorded.is_some() || self.skipping.iter().any(|known| known.eq_ignore_ascii_case(other)) {
+                    report.skip(other);
+                } else {
+                    report.stray(case.line, other);
+                }
                 continue;
             }
             let context = context(case);
@@ -128,7 +149,7 @@ impl Cases {
 
 /// A crash leaves the start of a line, and on some file systems NULs in place of the rest.
 fn is_torn(text: &[u8]) -> bool {
-    let written = text.split(|&byte| byte == 0).next().unwrap_or_default();
+    let written = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
     let cut_short = || serde_json::from_slice::<serde::de::IgnoredAny>(written).is_err_and(|error| error.is_eof());
     (written.starts_with(START) || START.starts_with(written)) && cut_short()
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use super::{BadLine, Case, Outcome};
-use crate::report::text::{EXCERPT, one_line};
+use crate::report::text::{EXCERPT, one_line, quoted};
 use crate::report::{Code, Rejection};
 
 /// What a replay found. It displays as a summary for people.
@@ -81,7 +81,7 @@ impl Report {
         self.tallies.iter().map(|((field, code), tally)| (&**field, *code, *tally))
     }
 
-    /// The lines that hold no case.
+    /// The lines that hold no case, or a typed one for a contract that was not expected.
     pub fn bad_lines(&self) -> &[BadLine] {
         &self.bad_lines
     }
@@ -100,6 +100,13 @@ impl Report {
 
     pub(super) fn skip(&mut self, contract: &str) {
         *self.skipped.entry(contract.to_owned()).or_default() += 1;
+    }
+
+    /// A typed case names a contract that the caller did not.
+    pub(super) fn stray(&mut self, line: usize, contract: &str) {
+        let problem = format!("`contract` is {}; correct it, or pass that name to `Cases::skipping`", quoted(contract));
+        let index = self.bad_lines.partition_point(|bad| bad.line < line);
+        self.bad_lines.insert(index, BadLine { line, problem, torn: false });
     }
 
     pub(super) fn add(&mut self, case: &Case, rejection: Option<Rejection>, other_schema: bool) {
@@ -127,9 +134,10 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "{}: {} cases of `{}`, {} changed",
+            "{}: {} case{} of `{}`, {} changed",
             self.path.display(),
             self.cases,
+            if self.cases == 1 { "" } else { "s" },
             self.contract,
             self.changes.len()
         )?;
@@ -140,7 +148,7 @@ impl fmt::Display for Report {
             write!(f, "\n  not run: {count} of `{}`", one_line(contract, EXCERPT))?;
         }
         for BadLine { line, problem, .. } in &self.bad_lines {
-            write!(f, "\n  line {line} cannot be read: {}", one_line(problem, 300))?;
+            write!(f, "\n  line {line} was not run: {}", one_line(problem, 300))?;
         }
         for Change { line, name, expected, rejection } in &self.changes {
             let name = name.as_ref().map(|name| format!(" ({})", one_line(name, EXCERPT))).unwrap_or_default();

@@ -59,10 +59,11 @@ impl Recorder for Log {
         serde_json::to_writer(&mut line, &Record::new(failed))?;
         line.push(b'\n');
         let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        file.lock()?;
+        // Some network file systems have no locks. One appending write is still better than none.
+        let locked = file.lock().is_ok();
         // A torn line, ours or another process's, must not take this one with it.
         let written = ends_in_a_torn_line(&mut file).and_then(|torn| file.write_all(&line[usize::from(!torn)..]));
-        written.and(file.unlock())
+        if locked { written.and(file.unlock()) } else { written }
     }
 }
 
