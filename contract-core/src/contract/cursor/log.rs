@@ -150,6 +150,10 @@ impl Cursor<'_> {
         self.log.count > 0
     }
 
+    pub(crate) fn has_logged_before(&self, at: usize) -> bool {
+        self.log.stored.first().is_some_and(|finding| finding.place.rank < at)
+    }
+
     /// Everything that was found wrong, apart from a halt.
     pub(crate) fn logged(&mut self, stop: Stop) -> Rejection {
         let Log { stored, count, kinds, .. } = std::mem::take(&mut self.log);

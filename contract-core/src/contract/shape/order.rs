@@ -18,13 +18,17 @@ impl<'a> Object<'_, 'a> {
 
     #[cold]
     fn report_order(&self, cx: &mut Cursor<'a>, optional: &[bool]) {
-        // A rejected key may be the awaited one, misspelled, and that is a slip of format.
-        let misspelled = !self.shape.open && self.rare.as_ref().is_some_and(|rare| !rare.unknown.is_empty());
-        let more_to_come = cx.halted() && !misspelled;
+        let more_to_come = cx.halted();
         let is_late = |cx: &Cursor<'a>, earlier: usize, optional: bool, field: usize| match self.offset(earlier) {
             at if self.is_given(cx, earlier) => at > self.offset(field),
             // In a stream, a required key that has not come yet can only come too late.
-            at => more_to_come && !optional && (at == 0 || at == cx.text().len()),
+            // After a fault there is no need to guess, and the guess is wrong if the key was misspelled.
+            at => {
+                more_to_come
+                    && !optional
+                    && (at == 0 || at == cx.text().len())
+                    && !cx.has_logged_before(self.offset(field))
+            }
         };
         cx.despite_the_end(|cx| {
             for (rank, &field) in self.shape.order.iter().enumerate() {
