@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use contract_core::journal::{Case, Cases};
 use contract_core::{Contract, Rejection};
@@ -19,7 +20,11 @@ fn check(case: &Case) -> Result<Option<Rejection>, String> {
     }
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+fn main() -> ExitCode {
+    tally().inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn tally() -> Result<(), Box<dyn std::error::Error>> {
     let cases = Cases::open(std::env::args_os().nth(1).map_or_else(|| data("replies.jsonl"), PathBuf::from))?;
     if let Some(bad) = cases.bad_lines().first() {
         return Err(format!("line {}: {}", bad.line, bad.problem).into());

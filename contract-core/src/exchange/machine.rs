@@ -113,7 +113,7 @@ struct State {
     on_fallback: bool,
     evidence: Evidence,
     recorder: Option<Arc<dyn Recorder>>,
-    span: Span,
+    exchange_span: Span,
     attempt_span: Span,
 }
 
@@ -259,7 +259,7 @@ impl State {
             evidence: Evidence { trace_id, attempts: Vec::new() },
             recorder,
             attempt_span: trace::attempt(&span, 1, max_tokens),
-            span,
+            exchange_span: span,
         }))
     }
 
@@ -280,7 +280,8 @@ impl State {
             }
             (self.on_fallback, self.tries_left) = (true, self.policy);
         }
-        self.attempt_span = trace::attempt(&self.span, self.evidence.attempts.len() + 1, self.request.max_tokens);
+        self.attempt_span =
+            trace::attempt(&self.exchange_span, self.evidence.attempts.len() + 1, self.request.max_tokens);
         true
     }
 
@@ -309,7 +310,7 @@ impl State {
     }
 
     fn end(self, outcome: &str) -> Evidence {
-        trace::ended(&self.span, outcome, self.evidence.usage());
+        trace::ended(&self.exchange_span, outcome, self.evidence.usage());
         self.evidence
     }
 }
