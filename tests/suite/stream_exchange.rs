@@ -1,0 +1,139 @@
+//! The events of a streamed exchange.
+
+use std::cell::RefCell;
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::task::{Context, Poll, Wake, Waker};
+
+use contract_core::stream::{Delta, Event, Items, Provisional, Text};
+use contract_core::{Contract, Error, Message, Reply, Request, Script, StopClass, Usage};
+use futures_util::{StreamExt, stream};
+
+type Numbers = Vec<u8>;
+
+fn text(text: &str) -> Delta {
+    Delta::Text(text.to_owned())
+}
+
+fn stop() -> Delta {
+    Delta::Stop("stop".into())
+}
+
+fn sending(deltas: Vec<Delta>) -> impl FnMut(&Request) -> Vec<Result<Delta, Infallible>> {
+    move |_| deltas.iter().cloned().map(Ok).collect()
+}
+
+fn told(event: Event<Numbers, Provisional<u8>>) -> String {
+    match event {
+        Event::Progress(item) => format!("{}: {}", item.index(), item.get()),
+        Event::Restart(why) => format!("restart {:?}", why.map(|why| why.faults()[0].code())),
+        Event::Accepted(accepted) => format!("{:?} for {}", accepted.value, accepted.evidence.usage().total()),
+        Event::Refused(refusal) => format!("refused for {}", refusal.evidence().usage().total()),
+        Event::Failed(Error::Model(failure)) => failure.to_string(),
+        Event::Failed(other) => other.to_string(),
+    }
+}
+
+fn events(deltas: Vec<Delta>) -> Vec<String> {
+    Numbers::request("Count.").stream(sending(deltas), Items::root()).map(told).collect()
+}
+
+#[test]
+fn a_repair_restarts_the_progress() {
+    let model = Script::new().say("[1,   2,    300, 4]").say("[5, 6]");
+    let events: Vec<_> = Numbers::request("Count.").stream(&model, Items::root()).map(told).collect();
+    assert_eq!(events, ["0: 1", "1: 2", "restart Some(OutOfRange)", "0: 5", "1: 6", "[5, 6] for 0"]);
+    let repair = model.requests().remove(1);
+    assert_eq!(repair.messages().iter().map(Message::role).collect::<Vec<_>>(), ["user", "user"]);
+    assert!(repair.messages()[1].text().contains("/2: expected an integer from 0 to 255, found 300"));
+}
+
+#[test]
+fn a_stream_with_no_stop_reason_is_an_error() {
+    assert_eq!(events(vec![text("[1]")]), ["0: 1", "the stream ended with no stop reason"]);
+    let begun_anew = vec![text("["), stop(), Delta::Begin(Reply::new("", "stop")), text("[]")];
+    assert_eq!(events(begun_anew), ["restart None", "the stream ended with no stop reason"]);
+}
+
+#[test]
+fn usage_counts_whenever_it_comes() {
+    let usage = || Delta::Usage(Usage::new(30, 10));
+    assert_eq!(events(vec![text("[]"), stop(), usage()]), ["[] for 40"]);
+    assert_eq!(events(vec![usage(), Delta::Begin(Reply::new("", "stop")), text("[]"), stop()]), ["[] for 40"]);
+    assert_eq!(events(vec![usage(), text("No.")]), ["restart Some(NotJson)", "refused for 80"]);
+}
+
+#[test]
+fn a_fault_at_the_closing_brace_costs_neither_the_usage_nor_the_echo() {
+    let mut requests = Vec::new();
+    let mut deltas = sending(vec![text("{}"), text("\n"), stop(), Delta::Usage(Usage::new(30, 10))]);
+    let model = |request: &Request| {
+        requests.push(request.clone());
+        deltas(request)
+    };
+    let last = contract_examples::Review::request("Look.").stream(model, Text::new()).last();
+    let Some(Event::Refused(refusal)) = last else { panic!("{last:?}") };
+    assert_eq!((refusal.evidence().usage().total(), refusal.rejection().stop().as_str()), (80, "stop"));
+    assert_eq!(requests[1].messages()[1], Message::assistant("{}\n"));
+}
+
+#[test]
+fn an_abort_drops_the_models_stream_before_the_next_event() {
+    for (start, filler) in [("[300", ", 1"), ("[300]", " and so on"), ("[300]", "    ")] {
+        // Each stream holds a count of the `Arc` for as long as it lives.
+        let pulled = Arc::new(AtomicUsize::new(0));
+        let endless = |_: &Request| {
+            let pulled = Arc::clone(&pulled);
+            let pieces = std::iter::once(start).chain(std::iter::repeat(filler));
+            pieces.map(|piece| Ok::<_, Infallible>(text(piece))).inspect(move |_| _ = pulled.fetch_add(1, SeqCst))
+        };
+        let mut events = Numbers::request("Count.").stream(endless, Items::root());
+        let Some(Event::Restart(Some(why))) = events.next() else { panic!() };
+        assert_eq!((why.stop().class(), Arc::strong_count(&pulled)), (StopClass::Aborted, 1));
+        assert!(pulled.load(SeqCst) < if filler.trim().is_empty() { 4300 } else { 3 });
+    }
+}
+
+#[test]
+fn a_model_that_is_pending_wakes_the_reader() {
+    struct Flag(AtomicBool);
+
+    impl Wake for Flag {
+        fn wake(self: Arc<Self>) {
+            self.0.store(true, SeqCst);
+        }
+    }
+
+    // The next poll's answer, and the waker that the model was last given.
+    let (arrived, waiting) = (RefCell::new(None::<Option<Delta>>), RefCell::new(None));
+    let model = |_: Request| {
+        stream::poll_fn(|cx| {
+            waiting.replace(Some(cx.waker().clone()));
+            arrived.take().map_or(Poll::Pending, |delta| Poll::Ready(delta.map(Ok::<_, Infallible>)))
+        })
+    };
+    let send = |delta| {
+        arrived.replace(Some(delta));
+        waiting.take().unwrap().wake();
+    };
+    let flag = Arc::new(Flag(AtomicBool::new(false)));
+    let waker = Waker::from(Arc::clone(&flag));
+    let mut events = Numbers::request("Count.").stream_async(model, Items::root());
+    let mut ready = || {
+        let poll = || match events.poll_next_unpin(&mut Context::from_waker(&waker)) {
+            Poll::Ready(event) => event.map(told),
+            Poll::Pending => None,
+        };
+        std::iter::from_fn(poll).collect::<Vec<_>>().join(", ")
+    };
+    assert_eq!(ready(), "");
+    for (delta, expected) in [(text("[1, 2, "), "0: 1, 1: 2"), (text("3"), ""), (text("]"), "2: 3"), (stop(), "")] {
+        send(Some(delta));
+        assert!(flag.0.swap(false, SeqCst));
+        assert_eq!(ready(), expected);
+    }
+    send(None);
+    assert!(flag.0.load(SeqCst));
+    assert_eq!(ready(), "[1, 2, 3] for 0");
+}

@@ -1,0 +1,107 @@
+//! Exchanges whose answer is a turn of tool calls.
+
+use contract_core::stream::{Event, Text};
+use contract_core::{Call, Contract, Error, Kind, Limits, Message, Reply, Request, Script, Source, Tools};
+
+use crate::support::assert_has;
+
+#[derive(Debug, PartialEq, Contract)]
+#[contract(name = "cite", context(Source))]
+struct Cite {
+    #[contract(quote_from(ctx))]
+    words: String,
+    page: Option<u8>,
+}
+
+#[derive(Debug, PartialEq, Contract)]
+#[contract(name = "stop")]
+struct Done {}
+
+#[derive(Debug, PartialEq, Tools)]
+#[contract(context(Source))]
+enum Action {
+    Cite(Cite),
+    Done(Done),
+}
+
+const GOOD: (&str, &str) = ("cite", r#"{"words": "red box"}"#);
+const MALFORMED: (&str, &str) = ("cite", r#"{"words": "red box", "page": "two"}"#);
+const INVENTED: (&str, &str) = ("cite", r#"{"words": "blue box", "page": 200}"#);
+
+fn source() -> Source {
+    Source::new("The red box is heavy.")
+}
+
+fn turn(calls: &[(&str, &str)]) -> Reply {
+    Reply::calling(calls.iter().zip(1..).map(|(call, id)| Call::new(format!("t{id}"), call.0, call.1)), "tool_use")
+}
+
+/// The id and content of each result in the request's last message.
+fn results(request: &Request) -> Vec<(String, String)> {
+    let Some(Message::ToolResults(results)) = request.messages().last() else { panic!("{:?}", request.messages()) };
+    assert!(results.iter().all(|result| result.is_error));
+    results.iter().map(|result| (result.id.clone(), result.content.clone())).collect()
+}
+
+#[test]
+fn calls_keep_their_ids_and_empty_arguments_are_an_empty_object() {
+    let model = Script::new().reply(turn(&[GOOD, ("stop", "")]));
+    let calls = Action::request_many("Go.").context(&source()).run(&model).unwrap().value;
+    assert_eq!(calls.iter().map(|call| (&*call.id, call.name)).collect::<Vec<_>>(), [("t1", "cite"), ("t2", "stop")]);
+    assert_eq!(calls[1].tool, Action::Done(Done {}));
+    assert_eq!(model.requests()[0].wanted().definitions().len(), 2);
+}
+
+#[test]
+fn a_repair_answers_every_call_with_its_own_faults() {
+    let bad = turn(&[MALFORMED, GOOD, ("site", "{}")]);
+    let model = Script::new().reply(bad.clone()).reply(turn(&[GOOD]));
+    Action::request_many("Go.").context(&source()).run(&model).unwrap();
+    let repair = &model.requests()[1];
+    assert_eq!(repair.messages()[1], bad.to_message());
+    let (ids, contents): (Vec<_>, Vec<_>) = results(repair).into_iter().unzip();
+    assert_eq!(ids, ["t1", "t2", "t3"]);
+    assert_has(&contents[0], "- /page: expected an integer");
+    assert_has(&contents[1], "was not run");
+    assert_has(&contents[2], r#"there is no tool "site"; did you mean "cite"?"#);
+}
+
+#[test]
+fn several_calls_where_one_was_asked_for_are_all_answered() {
+    let model = Script::new().reply(turn(&[GOOD, GOOD])).reply(turn(&[GOOD]));
+    Action::request("Go.").context(&source()).run(&model).unwrap();
+    let results = results(&model.requests()[1]);
+    assert_eq!(results.len(), 2);
+    results.iter().for_each(|(_, content)| assert_has(content, "exactly one call, not 2"));
+}
+
+#[test]
+fn text_is_no_call() {
+    let model = Script::new().say(GOOD.1).reply(turn(&[GOOD]));
+    Action::request("Go.").context(&source()).run(&model).unwrap();
+    let complaint = model.requests()[1].messages()[2].clone();
+    assert_eq!(complaint.role(), "user");
+    assert_has(&complaint.text(), "no tool was called");
+}
+
+#[test]
+fn a_cut_off_call_is_neither_run_nor_echoed() {
+    let model = Script::new().reply(Reply::calling([Call::new("t1", "stop", "")], "max_tokens")).reply(turn(&[GOOD]));
+    Action::request("Go.").context(&source()).run(&model).unwrap();
+    assert_eq!(model.requests()[1].messages().iter().map(Message::role).collect::<Vec<_>>(), ["user", "user"]);
+}
+
+#[test]
+fn one_call_too_many_does_not_launder_an_invented_quote() {
+    let (source, limits) = (source(), Limits::default().faults(1));
+    let model = Script::new().reply(turn(&[MALFORMED, INVENTED]));
+    let outcome = Action::request("Go.").context(&source).limits(limits).run(&model);
+    assert!(matches!(outcome, Err(Error::Refused(refusal)) if refusal.kind() == Kind::Ungrounded));
+
+    // Nor when the stream is aborted in its last call.
+    for calls in [[GOOD, INVENTED], [INVENTED, ("cite", r#"{"oops": 1, "words": "red box"}"#)]] {
+        let model = Script::new().reply(turn(&calls));
+        let last = Cite::request("Go.").context(&source).stream(&model, Text::new()).last();
+        assert!(matches!(&last, Some(Event::Refused(refusal)) if refusal.kind() == Kind::Ungrounded), "{last:?}");
+    }
+}
