@@ -102,7 +102,8 @@ impl Cursor<'_> {
     #[cold]
     pub(crate) fn wrong_type<T>(&mut self, expected: &'static str) -> Option<T> {
         let at = self.start();
-        if self.on_trial() {
+        // A value that has not begun may yet fit.
+        if self.on_trial() && at < self.text.len() {
             self.stop(Halt::Misfit(Misfit::of_type(at, expected)));
             return None;
         }
@@ -147,6 +148,10 @@ impl Cursor<'_> {
 
     pub(crate) fn has_logged(&self) -> bool {
         self.log.count > 0
+    }
+
+    pub(crate) fn has_logged_before(&self, at: usize) -> bool {
+        self.log.stored.first().is_some_and(|finding| finding.place.rank < at)
     }
 
     /// Everything that was found wrong, apart from a halt.
