@@ -103,7 +103,7 @@ fn main() -> Result<(), Error> {
         for message in messages {
             match message {
                 Message::Assistant(turn) => {
-                    turn.calls.iter().for_each(|call| println!("{} → {} {}", call.id, call.name, call.arguments))
+                    turn.calls().iter().for_each(|call| println!("{} → {} {}", call.id, call.name, call.arguments))
                 }
                 Message::ToolResults(results) => {
                     results.iter().for_each(|result| println!("{} ← {}", result.id, result.content))

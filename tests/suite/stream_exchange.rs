@@ -57,6 +57,14 @@ fn a_stream_with_no_stop_reason_is_an_error() {
 }
 
 #[test]
+fn a_stream_that_fails_midway_leaves_its_text_and_usage() {
+    let model = |_: &Request| [Ok(Delta::Usage(Usage::new(30, 2))), Ok(text("[1, 2")), Err("overloaded")];
+    let Some(Event::Failed(error)) = Vec::<u8>::request("Count.").stream(model, Text::new()).last() else { panic!() };
+    let evidence = error.evidence().unwrap();
+    assert_eq!((&*evidence.attempts()[0].raw(), evidence.usage().total()), ("[1, 2", 32));
+}
+
+#[test]
 fn usage_counts_whenever_it_comes() {
     let usage = || Delta::Usage(Usage::new(30, 10));
     assert_eq!(events(vec![text("[]"), stop(), usage()]), ["[] for 40"]);

@@ -174,6 +174,11 @@ impl<A, X> Exchange<A, X> {
         self.state.on_fallback
     }
 
+    /// Keeps a reply that will get no verdict, since the exchange is about to fail.
+    pub(super) fn keep_unjudged(&mut self, reply: Reply) {
+        self.state.keep(reply, None, None);
+    }
+
     pub(super) fn limits(&self) -> &Limits {
         &self.state.limits
     }
@@ -207,10 +212,9 @@ impl<A, X> Candidate<A, X> {
     }
 
     /// Ends the exchange because the verify step could not do its work.
-    pub fn fail(self, cause: impl Into<BoxError>) -> Error {
-        let mut state = self.exchange.state;
-        state.keep(*self.reply, None, None);
-        Error::Verify(Failure { cause: cause.into(), evidence: state.end("verify_error") })
+    pub fn fail(mut self, cause: impl Into<BoxError>) -> Error {
+        self.exchange.keep_unjudged(*self.reply);
+        Error::Verify(Failure { cause: cause.into(), evidence: self.exchange.state.end("verify_error") })
     }
 }
 

@@ -109,17 +109,26 @@ impl fmt::Debug for Part {
     }
 }
 
-/// What the model said in one turn.
+/// What the model said in one turn. It cannot be edited, since it goes back to its provider as it came.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Turn {
-    /// The text, without any thinking.
-    pub text: String,
-    /// The tools that it called.
+    pub(crate) text: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub calls: Vec<Call>,
+    pub(crate) calls: Vec<Call>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) native: Option<Native>,
+}
+
+impl Turn {
+    /// The text, without any thinking.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The tools that the model called.
+    pub fn calls(&self) -> &[Call] {
+        &self.calls
+    }
 }
 
 /// A turn as its provider sent it. Signatures make it impossible to rebuild one from its text.

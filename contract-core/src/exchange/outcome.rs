@@ -78,7 +78,7 @@ impl Attempt {
         self.reply.usage()
     }
 
-    /// Why the reply was rejected, if it was.
+    /// Why the reply was rejected. There is none if it passed, or if a failure kept it from a verdict.
     pub fn rejection(&self) -> Option<&Rejection> {
         self.rejection.as_ref()
     }

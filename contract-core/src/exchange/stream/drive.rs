@@ -131,12 +131,12 @@ async fn attempt<T: Root + Decode<X::Target>, X: Deref, W: Watch<T, X::Target>>(
     let needs_wrapper = request.wanted.definitions().iter().any(|definition| definition.described.needs_wrapper());
     let context = &*exchange.context;
     let new_checker = |wrapped| Checker::<T, _>::with(context).limits(limits).for_exchange(wrapped);
-    let (mut checker, mut reply, mut stop) = (new_checker(false), Reply::new("", Stop::ABORTED), None);
+    let (mut checker, mut reply, mut stop) = (new_checker(false), Reply::new("", Stop::ABORTED), None::<Stop>);
     let mut deltas = pin!(span.in_scope(|| model.stream_async(request)));
     let whole = loop {
         let next = poll_fn(|cx| span.in_scope(|| deltas.as_mut().poll_next(cx)).map_err(Into::into)).await;
-        match next.transpose()? {
-            Some(Delta::Begin(begun)) => {
+        match next {
+            Some(Ok(Delta::Begin(begun))) => {
                 if !checker.text().is_empty() {
                     audience.watch.restart();
                     audience.outbox.send(Event::Restart(None)).await;
@@ -146,19 +146,25 @@ async fn attempt<T: Root + Decode<X::Target>, X: Deref, W: Watch<T, X::Target>>(
                 checker = new_checker(begun.asked.wrapped && needs_wrapper);
                 (reply, stop) = (begun.with_usage(usage), None);
             }
-            Some(Delta::Text(text)) => {
+            Some(Ok(Delta::Text(text))) => {
                 if checker.push(text).is_err() {
                     return Ok(Reply { stop: Stop::ABORTED, ..reply.with_answer(checker.text().to_owned()) });
                 }
                 let progress = checker.watch(&mut audience.watch);
                 audience.show(progress).await;
             }
-            Some(Delta::Stop(reason)) => stop = Some(reason),
-            Some(Delta::Usage(usage)) => reply.usage = usage,
-            Some(Delta::Done(whole)) => break whole,
-            None => {
-                let stop = stop.ok_or("the stream ended with no stop reason")?;
-                break Reply { stop, ..reply.with_answer(checker.text().to_owned()) };
+            Some(Ok(Delta::Stop(reason))) => stop = Some(reason),
+            Some(Ok(Delta::Usage(usage))) => reply.usage = usage,
+            Some(Ok(Delta::Done(whole))) => break whole,
+            None if stop.is_some() => {
+                break Reply { stop: stop.into(), ..reply.with_answer(checker.text().to_owned()) };
+            }
+            end => {
+                let so_far = Reply { stop: stop.into(), ..reply.with_answer(checker.text().to_owned()) };
+                if !so_far.raw().is_empty() || so_far.usage != Usage::default() {
+                    exchange.keep_unjudged(so_far);
+                }
+                return Err(end.and_then(Result::err).unwrap_or_else(|| "the stream ended with no stop reason".into()));
             }
         }
     };
