@@ -28,5 +28,6 @@ pub use crate::exchange::{Definition, SetupError, ToolSet, Toolbox, read};
 /// Traits whose methods are found by autoderef, or as the fallback of an inherent method.
 pub mod methods {
     pub use crate::contract::reader::Bare as _;
+    pub use crate::contract::rules::unique::Incomparable as _;
     pub use crate::contract::rules::{IdSet as _, Lookup as _};
 }

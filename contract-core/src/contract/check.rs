@@ -76,7 +76,8 @@ fn rejection(cx: &mut Cursor<'_>, stop: Stop, limits: &Limits) -> Rejection {
 fn echoed_schema(cx: &Cursor<'_>, rejection: &Rejection) -> Option<Fault> {
     let at_the_top = rejection.faults().iter().find(|fault| match fault.path().segments().len() {
         0 => matches!(fault.code(), Code::WrongType | Code::UnknownField),
-        1 => matches!(fault.code(), Code::UnknownField | Code::MissingField),
+        1 if fault.code() == Code::WrongType => fault.path().to_string() == "/additionalProperties",
+        1 => matches!(fault.code(), Code::UnknownField | Code::MissingField | Code::NotAllowed),
         _ => false,
     })?;
     (rejection.kind() == Kind::Malformed && slips::is_schema(cx))

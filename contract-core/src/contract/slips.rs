@@ -57,11 +57,14 @@ pub fn wrong_type(cx: &Cursor<'_>, at: usize, expected: &str) -> String {
     let found = cx.found(at);
     let inside = found.strip_prefix('"').map(|text| text.trim_end_matches('"').trim_start_matches(['\\', 'n', ' ']));
     let (what, advice) = match (cx.byte(at), inside) {
-        (_, Some(text)) if text.starts_with(['[', '{']) => {
+        (_, Some(text)) if opens_json(text, expected) => {
             ("the string ", "; it was sent as JSON inside a string, so write it without the quotes and escapes")
         }
         _ if found == "\"null\"" => ("the string ", "; where null is allowed, write it without quotes"),
-        (_, Some(text)) if expected.ends_with(['r']) && text.parse::<f64>().is_ok() => {
+        _ if expected == "true or false" && matches!(&*found, "\"true\"" | "\"false\"") => {
+            ("the string ", "; write it without quotes")
+        }
+        (_, Some(text)) if matches!(expected, "an integer" | "a number") && text.parse().is_ok_and(f64::is_finite) => {
             ("the string ", "; write the number without quotes")
         }
         (b'"', _) => ("the string ", ""),
@@ -75,6 +78,11 @@ pub fn wrong_type(cx: &Cursor<'_>, at: usize, expected: &str) -> String {
         _ => ("", ""),
     };
     format!("expected {expected}, found {what}{found}{advice}")
+}
+
+/// Whether `text` starts like the array or object that was `expected`.
+fn opens_json(text: &str, expected: &str) -> bool {
+    text.starts_with(['[', '{']) && (expected.contains("array") || expected.contains("object"))
 }
 
 /// The first key of the object at `at`, and the offset of its value.
@@ -129,23 +137,10 @@ pub fn is_schema(cx: &Cursor<'_>) -> bool {
         match &*key {
             "$schema" => structure = true,
             "properties" => structure |= first_member(cx, at).is_some_and(|(_, value)| is_subschema(cx, value)),
-            "items" => structure |= is_subschema(cx, at),
-            "type"
-            | "title"
-            | "description"
-            | "required"
-            | "additionalProperties"
-            | "$defs"
-            | "$id"
-            | "enum"
-            | "anyOf"
-            | "oneOf"
-            | "allOf"
-            | "if"
-            | "then"
-            | "minItems"
-            | "maxItems"
-            | "uniqueItems" => {}
+            "items" | "additionalProperties" => structure |= is_subschema(cx, at),
+            "anyOf" | "oneOf" => structure |= cx.byte(at) == b'[' && is_subschema(cx, at + 1),
+            "type" | "title" | "description" | "required" | "propertyNames" | "$defs" | "$id" | "enum" | "allOf"
+            | "if" | "then" | "minItems" | "maxItems" | "uniqueItems" => {}
             _ => return false,
         }
         scan.skim();

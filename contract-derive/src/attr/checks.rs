@@ -88,7 +88,7 @@ impl Checks {
             "length" => Check::Length(bounds(&entry, &["min", "max"], errors)?),
             "non_empty" | "no_control" | "unique" => entry.flag().map(|_| Check::Flag)?,
             "one_of" => Check::OneOf(entry.parse("one_of(ctx.values)")?),
-            "exists_in" => Check::ExistsIn(entry.parse("exists_in(ctx.ids)")?),
+            "exists_in" => Check::ExistsIn(ungrouped(entry.parse("exists_in(ctx.ids)")?)),
             "custom" => Check::Custom(entry.parse("custom(path::to::function)")?),
             "pattern" => {
                 let source: LitStr = entry.parse("pattern(\"^[a-z]+$\")")?;
@@ -165,6 +165,11 @@ fn bounds(entry: &Entry, known: &[&str], errors: &mut Errors) -> syn::Result<Box
         );
     }
     Ok(bounds)
+}
+
+/// An expression that came through `macro_rules!` is in an invisible group.
+fn ungrouped(expr: Expr) -> Expr {
+    if let Expr::Group(group) = expr { ungrouped(*group.expr) } else { expr }
 }
 
 fn literal(expr: &Expr) -> Option<f64> {

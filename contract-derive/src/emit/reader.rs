@@ -1,7 +1,7 @@
 //! The expression that reads one field under its rules.
 
 use proc_macro2::{Literal, TokenStream};
-use syn::{Expr, ExprLit, ExprUnary, Ident, Lit, Type, UnOp};
+use syn::{Expr, ExprBinary, ExprGroup, ExprLit, ExprParen, ExprUnary, Ident, Lit, Type, UnOp};
 
 use crate::attr::{Bounds, Check, Checks, Reading};
 use crate::model::{Default, Field, Fields, local};
@@ -71,8 +71,9 @@ fn ruled(probe: &TokenStream, checks: &Checks, within: &dyn Fn(&Expr) -> TokenSt
         None => builtin,
         Some((key, Reading::Serde)) => code_at!(key => .serde() #builtin),
         Some((key, Reading::Inner(inner))) => {
-            let item = ruled(&code!(__item), inner, within);
-            code_at!(key => .inner(|__item| #item) #builtin)
+            // Not a closure, which could not return a reader that borrows a temporary.
+            let item = ruled(&code_at!(probe => #probe.rules().item()), inner, within);
+            code_at!(key => .inner(#item) #builtin)
         }
         Some((key, Reading::Quote { source, .. })) => {
             let within = within(source);
@@ -84,6 +85,7 @@ fn ruled(probe: &TokenStream, checks: &Checks, within: &dyn Fn(&Expr) -> TokenSt
 
 fn call(key: &Ident, check: &Check) -> TokenStream {
     let arguments = match check {
+        Check::Flag if key == "unique" => code!(|__items| __items.has_repeats()),
         Check::Flag => code!(),
         Check::Range(bounds) => {
             let [lower, upper] = [&bounds.lower, &bounds.upper].map(|end| match end {
@@ -120,19 +122,23 @@ fn lengths(bounds: &Bounds) -> TokenStream {
     code!(#min, #max)
 }
 
-/// A bare integer would be an `i32`, which a bound can outgrow.
+/// Bare integers, and arithmetic on nothing else, would be an `i32`, which a bound can outgrow.
 fn widened(value: &Expr) -> TokenStream {
+    wide(value).unwrap_or_else(|| code!(#value))
+}
+
+fn wide(value: &Expr) -> Option<TokenStream> {
     match value {
         Expr::Lit(ExprLit { lit: Lit::Int(int), .. }) if int.suffix().is_empty() => {
             let signed = int.base10_parse().map(Literal::i128_suffixed);
-            let literal = signed.or_else(|_| int.base10_parse().map(Literal::u128_suffixed));
-            literal.map_or(code!(#value), |literal| code!(#literal))
+            signed.or_else(|_| int.base10_parse().map(Literal::u128_suffixed)).ok().map(|literal| code!(#literal))
         }
-        Expr::Unary(ExprUnary { op: UnOp::Neg(_), expr, .. }) => {
-            let magnitude = widened(expr);
-            code!(-#magnitude)
+        Expr::Unary(ExprUnary { op: UnOp::Neg(_), expr, .. }) => wide(expr).map(|magnitude| code!(-#magnitude)),
+        Expr::Binary(ExprBinary { left, op, right, .. }) => {
+            let (left, right) = (wide(left)?, wide(right)?);
+            Some(code!((#left #op #right)))
         }
-        Expr::Group(group) if matches!(*group.expr, Expr::Lit(_) | Expr::Unary(_)) => widened(&group.expr),
-        _ => code!(#value),
+        Expr::Paren(ExprParen { expr, .. }) | Expr::Group(ExprGroup { expr, .. }) => wide(expr),
+        _ => None,
     }
 }

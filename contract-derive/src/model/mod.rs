@@ -212,6 +212,12 @@ fn check_body(head: &Head<'_>, read: &mut serde::Read<'_>, shape: ShapeAttrs, er
                 let shape_of_variant = ShapeAttrs::parse(attrs, errors);
                 fields::check(&mut variant.fields, syntax, shape_of_variant, has_context, errors);
                 variant.fields.open |= shape.open.is_some();
+                if let (Tagging::Internal(_), Style::Newtype { .. }, false) =
+                    (&data.tagging, variant.fields.style, variant.untagged)
+                    && let Some((key, _)) = variant.fields.all.first().and_then(|field| field.checks.reading.as_ref())
+                {
+                    errors.at(key, "this value shares its object with the tag; give it a named field of its own");
+                }
             }
             if data.variants.is_empty() {
                 errors.at(head.ident, "no reply can be an enum without variants");

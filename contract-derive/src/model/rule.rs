@@ -38,7 +38,7 @@ pub fn check(parsed: attr::Rule, fields: &[Field], has_context: bool, errors: &m
 }
 
 /// The identifier for a name in a format string, where keywords go without their `r#`.
-fn ident(name: &str) -> Option<Ident> {
+pub fn ident(name: &str) -> Option<Ident> {
     let tokens: TokenStream = name.parse().ok()?;
     syn::parse2(tokens.clone())
         .or_else(|_| syn::parse_str(&format!("r#{name}")))
@@ -47,7 +47,7 @@ fn ident(name: &str) -> Option<Ident> {
 }
 
 /// A format string with `<label>` in place of each placeholder.
-fn tell(mut message: &str, mut label: impl FnMut(&str) -> String) -> String {
+pub fn tell(mut message: &str, mut label: impl FnMut(&str) -> String) -> String {
     let mut told = String::new();
     while let Some((text, rest)) = message.split_once('{') {
         told += &text.replace("}}", "}");

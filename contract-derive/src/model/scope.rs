@@ -7,12 +7,14 @@
 use std::collections::BTreeSet;
 
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, Ident};
+use syn::{Expr, Ident, Token};
 
-use super::Field;
 use super::fields::position;
+use super::{Field, rule};
 use crate::errors::Errors;
 
 /// A variable of the generated code, which the user's code cannot name.
@@ -94,6 +96,48 @@ impl<'f> Scope<'f> {
         out
     }
 
+    /// The pattern of `matches!` may bind a field's name anew.
+    fn in_matches(&mut self, call: &syn::Macro) -> Option<TokenStream> {
+        let parts = call.parse_body_with(|input: ParseStream<'_>| {
+            let value: Expr = input.parse()?;
+            input.parse::<Token![,]>()?;
+            Ok((value, syn::Pat::parse_multi_with_leading_vert(input)?, input.parse::<TokenStream>()?))
+        });
+        let (mut value, mut pattern, mut guard) = parts.ok()?;
+        self.visit_expr_mut(&mut value);
+        self.scoped(|this| {
+            this.visit_pat_mut(&mut pattern);
+            guard = this.in_tokens(std::mem::take(&mut guard));
+        });
+        Some(quote!(#value, #pattern #guard))
+    }
+
+    /// The text of `format!` may capture fields, which then become named arguments.
+    fn in_format(&mut self, call: &syn::Macro) -> Option<TokenStream> {
+        let mut arguments = call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated).ok()?;
+        let text: syn::LitStr = syn::parse2(arguments.first()?.to_token_stream()).ok()?;
+        let mut given = Vec::new();
+        for argument in &mut arguments {
+            match argument {
+                Expr::Assign(named) => {
+                    given.push(named.left.to_token_stream().to_string());
+                    self.visit_expr_mut(&mut named.right);
+                }
+                _ => self.visit_expr_mut(argument),
+            }
+        }
+        rule::tell(&text.value(), |name| {
+            if let Some(ident) = rule::ident(name).filter(|_| given.iter().all(|other| other != name))
+                && let Some(value) = self.replacement(&ident)
+            {
+                given.push(name.to_owned());
+                arguments.push(Expr::Verbatim(quote!(#ident = #value)));
+            }
+            String::new()
+        });
+        Some(arguments.into_token_stream())
+    }
+
     fn scoped(&mut self, visit: impl FnOnce(&mut Self)) {
         let outer = self.shadowed.len();
         visit(self);
@@ -168,6 +212,11 @@ impl VisitMut for Scope<'_> {
     }
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        call.tokens = self.in_tokens(std::mem::take(&mut call.tokens));
+        let known = match call.path.segments.last() {
+            Some(name) if name.ident == "matches" => self.in_matches(call),
+            Some(name) if name.ident == "format" => self.in_format(call),
+            _ => None,
+        };
+        call.tokens = known.unwrap_or_else(|| self.in_tokens(std::mem::take(&mut call.tokens)));
     }
 }

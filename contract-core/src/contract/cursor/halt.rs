@@ -1,6 +1,6 @@
 //! What stops the reading. Such a fault stands alone.
 
-use jiter::{JsonErrorType, LinePosition};
+use jiter::JsonErrorType;
 
 use super::Cursor;
 use crate::contract::slips;
@@ -120,8 +120,9 @@ impl Cursor<'_> {
         }
         let (before, after) = self.text.split_at_checked(at).unwrap_or((self.text, ""));
         let problem = slips::in_json(before, after).unwrap_or(problem);
-        let position = LinePosition::find(self.text.as_bytes(), at);
-        format!("invalid JSON at {position}, near `{}`: {problem}", one_line(after, 20))
+        let line = before.matches('\n').count() + 1;
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        format!("invalid JSON at line {line} column {column}, near `{}`: {problem}", one_line(after, 20))
     }
 }
 

@@ -1,5 +1,5 @@
-//! Reading the same text more than once: trying the variants of an untagged enum, and looking
-//! ahead. All such work is charged to one budget.
+//! Reading the same text more than once: trying the variants of an untagged enum, looking ahead,
+//! and going over a flattened object or a `unique` list again. All such work is charged to one budget.
 
 use std::any::TypeId;
 use std::collections::HashMap;
@@ -17,6 +17,8 @@ pub(super) struct Trials {
     running: bool,
     /// How many untagged enums are being read, one inside the other.
     nesting: usize,
+    /// How many pointers are being read, one behind the other.
+    pointers: usize,
     spent: usize,
     /// What was settled for nested enums. Without it, each level would double the work.
     settled: Option<Box<Settled>>,
@@ -61,11 +63,31 @@ impl<'a> Cursor<'a> {
 
     /// Goes back to `spot`, and pays for the text up to `reach`.
     pub(crate) fn rewind(&mut self, spot: Spot, reach: usize) {
-        self.trials.spent += reach.saturating_sub(spot.pos) + 1;
+        self.charge(reach.saturating_sub(spot.pos));
+        self.seek(spot);
+    }
+
+    /// Pays for text that is read more than once.
+    #[inline]
+    pub(crate) fn charge(&mut self, bytes: usize) {
+        self.trials.spent += bytes + 1;
         if self.trials.spent > self.text.len().saturating_mul(BUDGET_PER_BYTE).saturating_add(BUDGET_FLOOR) {
             self.stop(Halt::OverBudget);
         }
-        self.seek(spot);
+    }
+
+    /// Reads the value behind a pointer. A type that holds itself directly would recur without
+    /// ever opening a bracket.
+    #[inline]
+    pub(crate) fn indirect<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        if self.trials.pointers > 32 + 4 * self.depth {
+            self.stop(Halt::TooDeep);
+            return None;
+        }
+        self.trials.pointers += 1;
+        let value = read(self);
+        self.trials.pointers -= 1;
+        value
     }
 
     /// Reads the next value as the first of `count` variants that has no `Malformed` fault. If

@@ -46,7 +46,7 @@ impl Unit {
         Self { noun: "entries", opener: b'{', keywords: ["minProperties", "maxProperties"] };
 
     /// The length of the collection at `at`, counted on the text.
-    pub(crate) fn written(&self, cx: &Cursor<'_>, at: usize) -> Option<usize> {
+    pub(crate) fn written(&self, cx: &mut Cursor<'_>, at: usize) -> Option<usize> {
         (cx.byte(at) == self.opener && self.opener != b'"').then_some(())?;
         let (mut scan, mut count) = (cx.fork(at), 0);
         scan.open(self.opener)?;
@@ -59,6 +59,7 @@ impl Unit {
             scan.skim();
             count += 1;
         });
+        cx.charge(scan.pos() - at);
         Some(count)
     }
 }

@@ -117,8 +117,13 @@ impl<T: Id<Key: Wire>, S: ?Sized + Choices<T::Key>> Rule<T> for OneOf<'_, S> {
 
     fn describe(&self, schema: &mut Schema) {
         let mut seen = HashSet::new();
-        let values =
+        let mut values: Vec<_> =
             self.0.choices().iter().map(Literal::to_value).filter(|value| seen.insert(value.clone())).collect();
+        // The type may have a list of its own, which still holds.
+        if let Some(Value::Array(own)) = schema.get("enum") {
+            let own: HashSet<_> = own.iter().collect();
+            values.retain(|value| own.contains(value));
+        }
         schema.insert("enum".into(), Value::Array(values));
     }
 }

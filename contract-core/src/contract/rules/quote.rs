@@ -42,7 +42,7 @@ impl Quoted for String {
 /// Documents by id.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a collection of `Source`s that a `{K}` can choose from",
-    note = "use a map whose keys have the sibling field's type, or a slice with a `usize` sibling"
+    note = "use a map whose keys have the sibling field's type, or a slice with an integer sibling"
 )]
 pub trait Library<K: ?Sized>: Documents {
     fn document(&self, id: &K) -> Option<&Source>;
@@ -79,9 +79,9 @@ impl<V: Borrow<Source>> Documents for [V] {
     }
 }
 
-impl<V: Borrow<Source>> Library<usize> for [V] {
-    fn document(&self, id: &usize) -> Option<&Source> {
-        self.get(*id).map(Borrow::borrow)
+impl<V: Borrow<Source>, K: Copy + TryInto<usize>> Library<K> for [V] {
+    fn document(&self, id: &K) -> Option<&Source> {
+        self.get((*id).try_into().ok()?).map(Borrow::borrow)
     }
 }
 

@@ -9,7 +9,7 @@ use schemars::Schema;
 use super::Rule;
 use crate::contract::cursor::Cursor;
 use crate::contract::reader::{Ruled, Rules};
-use crate::contract::schema::Edit;
+use crate::contract::schema::{Edit, patterns};
 use crate::report::Code;
 
 #[diagnostic::on_unimplemented(
@@ -58,6 +58,6 @@ impl<T: Text> Rule<T> for NoControl {
     }
 
     fn describe(&self, schema: &mut Schema) {
-        schema.require_pattern(r"^[^\x00-\x08\x0B\x0C\x0E-\x1F\x7F-\x9F]*$");
+        schema.require_pattern(patterns::NO_CONTROL);
     }
 }

@@ -6,29 +6,55 @@ use schemars::Schema;
 use smallvec::SmallVec;
 
 use super::Rule;
-use crate::contract::cursor::Cursor;
+use crate::contract::cursor::{Cursor, NOWHERE};
 use crate::contract::digits::Digits;
 use crate::contract::reader::{Ruled, Rules};
 use crate::report::Code;
 
 #[diagnostic::on_unimplemented(message = "`unique` does not fit `{Self}`", label = "not a list")]
-pub trait List {}
+pub trait List {
+    type Item;
 
-pub struct Unique;
+    fn items(&self) -> Items<'_, Self::Item>;
+}
 
-impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
-    #[inline]
-    pub fn unique(self) -> Rules<T, Ruled<R, Unique>, OPTIONAL>
-    where
-        T: List,
-    {
-        self.with(Unique)
+/// The items of a list that has no text, such as a default. An inherent method wins over a trait's,
+/// so they are compared if their type allows it.
+pub struct Items<'l, T>(pub(crate) Vec<&'l T>);
+
+impl<T: PartialEq> Items<'_, T> {
+    pub fn has_repeats(self) -> bool {
+        self.0.iter().enumerate().any(|(index, item)| self.0[..index].contains(item))
     }
 }
 
-impl<T: List> Rule<T> for Unique {
-    fn check(&self, _: &T, cx: &mut Cursor<'_>, at: usize) {
-        check_written(cx, at);
+pub trait Incomparable: Sized {
+    fn has_repeats(self) -> bool {
+        false
+    }
+}
+
+impl<T> Incomparable for Items<'_, T> {}
+
+pub struct Unique<T: List>(fn(Items<'_, T::Item>) -> bool);
+
+impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
+    #[inline]
+    pub fn unique(self, has_repeats: fn(Items<'_, T::Item>) -> bool) -> Rules<T, Ruled<R, Unique<T>>, OPTIONAL>
+    where
+        T: List,
+    {
+        self.with(Unique(has_repeats))
+    }
+}
+
+impl<T: List> Rule<T> for Unique<T> {
+    fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
+        if at != NOWHERE {
+            check_written(cx, at);
+        } else if (self.0)(value.items()) {
+            cx.fault(at, Code::NotUnique, |_| "items must not repeat".to_owned());
+        }
     }
 
     fn check_unread(&self, cx: &mut Cursor<'_>, at: usize) {
@@ -55,6 +81,7 @@ pub(crate) fn check_written(cx: &mut Cursor<'_>, at: usize) -> bool {
         write_form(scan, &mut forms);
         items.push((from..forms.len(), items.len(), item));
     });
+    cx.charge(scan.pos() - at);
     let form = |range: &Range<usize>| &forms[range.clone()];
     items.sort_unstable_by_key(|(range, index, _)| (form(range), *index));
     let repeats = items.windows(2).filter(|pair| form(&pair[0].0) == form(&pair[1].0));

@@ -3,6 +3,7 @@
 mod described;
 mod edit;
 mod enums;
+pub(crate) mod patterns;
 pub(crate) mod phrase;
 mod prompt;
 mod record;

@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use super::patterns::in_words;
+
 /// What `keyword` demands, or `None` if there is nothing that a model needs to be told.
 pub(crate) fn phrase(keyword: &str, value: &Value) -> Option<String> {
     // A bound this wide is the limit of a Rust type, and would only distract.
@@ -16,14 +18,12 @@ pub(crate) fn phrase(keyword: &str, value: &Value) -> Option<String> {
         "multipleOf" => format!("a multiple of {value}"),
         "minLength" | "minItems" | "minProperties" if value == 0 => return None,
         "minLength" | "minItems" | "minProperties" if value == 1 => "not empty".to_owned(),
-        "minLength" => format!("at least {value} characters"),
-        "maxLength" => format!("at most {value} characters"),
-        "minItems" => format!("at least {value} items"),
-        "maxItems" => format!("at most {value} items"),
-        "minProperties" => format!("at least {value} entries"),
-        "maxProperties" => format!("at most {value} entries"),
+        "minLength" | "minItems" | "minProperties" => format!("at least {}", counted(keyword, value)?),
+        "maxLength" | "maxItems" | "maxProperties" => format!("at most {}", counted(keyword, value)?),
         "uniqueItems" if value == true => "no repeats".to_owned(),
-        "pattern" => format!("matching {}", value.as_str()?),
+        "pattern" => {
+            value.as_str().map(|pattern| in_words(pattern).map_or(format!("matching {pattern}"), Into::into))?
+        }
         "format" => match value.as_str()? {
             "date" => "a date as YYYY-MM-DD".to_owned(),
             "date-time" => "an RFC 3339 date and time, with offset".to_owned(),
@@ -44,7 +44,14 @@ pub(crate) fn phrase(keyword: &str, value: &Value) -> Option<String> {
 
 /// All that `schema` demands beyond its type.
 pub(crate) fn phrases(schema: &Value) -> Option<String> {
-    let words = joined(schema.as_object()?.iter().filter_map(|(keyword, value)| phrase(keyword, value)));
+    let words = joined(schema.as_object()?.iter().filter_map(|(keyword, value)| {
+        let is_fixed = |unit: &str| schema[format!("min{unit}")] == schema[format!("max{unit}")];
+        match (keyword.split_at_checked(3), counted(keyword, value)) {
+            (Some(("min", unit)), Some(count)) if is_fixed(unit) => Some(format!("exactly {count}")),
+            (Some(("max", unit)), Some(_)) if is_fixed(unit) => None,
+            _ => phrase(keyword, value),
+        }
+    }));
     (!words.is_empty()).then_some(words)
 }
 
@@ -56,6 +63,17 @@ pub(crate) fn order(orders: &Value) -> impl Iterator<Item = String> {
         .flatten()
         .filter_map(Value::as_array)
         .map(|keys| format!("Write these keys in this order: {}.", joined(keys.iter().map(Value::to_string))))
+}
+
+/// The value of a keyword that bounds a length, with its unit.
+fn counted(keyword: &str, count: &Value) -> Option<String> {
+    let (one, many) = match keyword {
+        "minLength" | "maxLength" => ("character", "characters"),
+        "minItems" | "maxItems" => ("item", "items"),
+        "minProperties" | "maxProperties" => ("entry", "entries"),
+        _ => return None,
+    };
+    Some(format!("{count} {}", if count == 1 { one } else { many }))
 }
 
 fn joined(words: impl Iterator<Item = String>) -> String {

@@ -18,11 +18,24 @@ pub(crate) fn prompt(schema: &Schema) -> String {
         _ => "value",
     };
     text += &format!("Reply with only the JSON {noun}: no prose, no code fence.");
-    text +=
-        &if root["properties"].is_object() { " Its keys:".to_owned() } else { format!(" It is: {}", summary(root)) };
+    let defs = || root["$defs"].as_object().into_iter().flatten();
+    // A recursive root is written out, and is among the definitions too.
+    let own =
+        defs().find(|(_, def)| def.as_object().is_some_and(|def| def.iter().all(|(key, value)| root[key] == *value)));
+    if let Some((name, _)) = own {
+        text += &format!(" Its type is called {name}.");
+    }
+    match root["properties"].as_object() {
+        Some(keys) if keys.is_empty() => text += " It has no keys.",
+        Some(_) => text += " Its keys:",
+        None => {
+            text += &format!(" It is: {}", summary(root));
+            describe(&mut text, element(root));
+        }
+    }
     details(&mut text, root, 0);
-    for (name, def) in root["$defs"].as_object().into_iter().flatten() {
-        entry(&mut text, &format!("\n{name}"), def, 0);
+    for (name, def) in defs().filter(|&def| Some(def) != own) {
+        entry(&mut text, &format!("\nType {name}"), def, 0);
     }
     text
 }
@@ -30,14 +43,18 @@ pub(crate) fn prompt(schema: &Schema) -> String {
 /// One line for a value, and then the lines for its parts.
 fn entry(text: &mut String, label: &str, schema: &Value, indent: usize) {
     *text += &format!("{label} ({})", summary(schema));
-    // What is said of a list's items belongs on the list's line, as they have none of their own.
-    let descriptions = std::iter::successors(Some(schema), |schema| element(schema));
+    describe(text, Some(schema));
+    details(text, schema, indent);
+}
+
+/// What is said of a list's items belongs on the list's line, as they have none of their own.
+fn describe(text: &mut String, schema: Option<&Value>) {
+    let descriptions = std::iter::successors(schema, |schema| element(schema));
     let descriptions: Vec<_> = descriptions.filter_map(|schema| schema["description"].as_str()).collect();
     if !descriptions.is_empty() {
         *text += ": ";
         *text += &descriptions.join(" ").split_whitespace().collect::<Vec<_>>().join(" ");
     }
-    details(text, schema, indent);
 }
 
 fn details(text: &mut String, schema: &Value, indent: usize) {
@@ -67,8 +84,8 @@ fn summary(schema: &Value) -> String {
     let named = types.iter().copied().filter(|&name| name != "null").collect::<Vec<_>>().join(" or ");
 
     let mut parts = Vec::new();
-    if let Some(target) = schema["$ref"].as_str() {
-        parts.push(format!("a {}, as described below", target.rsplit('/').next().unwrap_or_default()));
+    if let Some(target) = reference(schema) {
+        parts.push(format!("of type {}", target.rsplit('/').next().unwrap_or_default()));
     } else if forms(schema).next().is_some() {
         parts.push("one of these forms".to_owned());
     } else if !named.is_empty() && schema.get("enum").is_none() && schema.get("const").is_none() {
@@ -92,7 +109,16 @@ fn list<'s>(schema: &'s Value, keyword: &str) -> impl Iterator<Item = &'s Value>
 }
 
 fn forms(schema: &Value) -> impl Iterator<Item = &Value> {
-    list(schema, "anyOf").chain(list(schema, "oneOf")).filter(|form| !is_null(form))
+    let is_union = reference(schema).is_none();
+    list(schema, "anyOf").chain(list(schema, "oneOf")).filter(move |form| is_union && !is_null(form))
+}
+
+/// The target of a reference, or of one that may also be null.
+fn reference(schema: &Value) -> Option<&str> {
+    match schema["anyOf"].as_array().map(Vec::as_slice) {
+        Some([only, null]) if is_null(null) && only.get("description").is_none() => only["$ref"].as_str(),
+        _ => schema["$ref"].as_str(),
+    }
 }
 
 /// The schema of a list's items or a map's values.

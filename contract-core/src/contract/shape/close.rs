@@ -116,7 +116,7 @@ impl<'a> Object<'_, 'a> {
 
 impl Cursor<'_> {
     /// Points at the value at `at`, and sorts at its last byte, which the cursor is just past.
-    fn at_close(&self, at: usize) -> Place {
+    pub(super) fn at_close(&self, at: usize) -> Place {
         Place { at, key: None, rank: self.pos().saturating_sub(1) }
     }
 

@@ -115,7 +115,7 @@ impl<'s, 'a> Object<'s, 'a> {
     ) -> Option<R::Value> {
         cx.despite_the_end(|cx| {
             let end = cx.spot();
-            cx.seek(self.start);
+            cx.rewind(self.start, end.pos);
             cx.entry = Entry::Flattened;
             let value = reader.read_clean(cx, ctx);
             cx.seek(end);
@@ -178,7 +178,9 @@ impl<'s, 'a> Object<'s, 'a> {
         let postpone = !self.repeated && self.shape.waits.iter().any(early);
         if postpone {
             self.rare.get_or_insert_default().postponed.push(index);
+            let at = cx.pos();
             cx.skim();
+            cx.charge(cx.pos() - at);
         }
         postpone
     }

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use super::{Entry, Object, Shape};
-use crate::contract::cursor::{Cursor, Keys, Name};
+use crate::contract::cursor::{Cursor, Keys, Name, Place};
 use crate::contract::slips;
 use crate::report::Code;
 use crate::report::text::quoted;
@@ -87,6 +87,17 @@ impl Variants {
         slips::choices(found, "values", self.tagged.iter().map(|variant| variant.name.text))
     }
 
+    /// The object at `at`, which the cursor is just past, lacks its tag.
+    #[cold]
+    fn missing_tag(&self, cx: &mut Cursor<'_>, at: usize, tag: &Name) {
+        cx.fault(Place { key: Some(tag.text), ..cx.at_close(at) }, Code::MissingField, |cx| {
+            let inside = slips::first_member(cx, at).and_then(|(_, value)| slips::first_member(cx, value));
+            let wrapped = inside.is_some_and(|(key, _)| key == tag.text);
+            let advice = if wrapped { " at the top level of this object, which takes no wrapper key" } else { "" };
+            format!("the required key {} is missing{advice}; {}", quoted(tag.text), self.choices(""))
+        });
+    }
+
     #[inline]
     fn is_unit(&self, index: usize) -> bool {
         self.tagged.get(index).is_some_and(|variant| variant.unit)
@@ -123,6 +134,16 @@ impl Variants {
             } else {
                 cx.expected(at, Code::WrongType, "an object with this name as its one key, and the data as its value");
             }
+            return None;
+        }
+        if cx.peek() != b'{' && !cx.on_trial() {
+            cx.reject_value(Code::WrongType, |cx| {
+                format!(
+                    "{}; {}",
+                    slips::wrong_type(cx, at, "a name, or an object with a name as its key"),
+                    self.choices("")
+                )
+            });
             return None;
         }
         cx.open(b'{')?;
@@ -162,7 +183,7 @@ impl Variants {
             self.read_name(cx)
         });
         match index {
-            None => cx.missing_key(spot.pos, tag.text),
+            None => self.missing_tag(cx, spot.pos, tag),
             Some(None) => {}
             Some(Some(index)) => {
                 if !passed {
@@ -194,7 +215,10 @@ impl Variants {
                 (_, Some(_)) => drop(cx.wrong_type::<()>("null")),
             }
         }
-        object.close(cx, &[false, variant.is_none_or(|index| self.is_unit(index))])?;
+        if let Some(tag) = shape.fields.first().filter(|_| object.offset(0) == 0) {
+            self.missing_tag(cx, object.at(), tag);
+        }
+        object.close(cx, &[true, variant.is_none_or(|index| self.is_unit(index))])?;
         body(cx, variant.filter(|&index| self.is_unit(index))?);
         None
     }

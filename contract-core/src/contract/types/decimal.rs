@@ -11,11 +11,11 @@ use crate::contract::decode::Decode;
 use crate::contract::digits::Digits;
 use crate::contract::rules::{IntoBound, Number, Pattern, Ranged};
 use crate::contract::schema::Walk;
+use crate::contract::schema::patterns::DECIMAL;
 use crate::report::Code;
 
 /// The type serializes as a string by default, so that form is read too.
-const AS_STRING: &str = r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?$";
-static STRING: Pattern = Pattern::new(AS_STRING, AS_STRING);
+static STRING: Pattern = Pattern::new(DECIMAL, DECIMAL);
 
 impl<C: ?Sized> Decode<C> for Decimal {
     fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
@@ -37,7 +37,7 @@ impl<C: ?Sized> Decode<C> for Decimal {
     }
 
     fn describe(_: &mut Walk, _: &C) -> Schema {
-        json_schema!({ "type": ["number", "string"], "pattern": AS_STRING })
+        json_schema!({ "type": ["number", "string"], "pattern": DECIMAL })
     }
 }
 

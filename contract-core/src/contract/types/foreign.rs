@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 
+use super::strict::Strict;
 use crate::contract::cursor::Cursor;
 use crate::contract::reader::{Plain, Reader, Rules};
 use crate::contract::schema::Walk;
@@ -33,7 +34,8 @@ impl<T: DeserializeOwned + JsonSchema, C: ?Sized> Reader<C> for Foreign<T> {
         if !cx.clean_since(mark) {
             return None;
         }
-        serde_json::from_str(cx.since(at)).map_err(|error| unreadable(cx, at, &error)).ok()
+        let mut json = serde_json::Deserializer::from_str(cx.since(at));
+        T::deserialize(Strict(&mut json)).map_err(|error| unreadable(cx, at, &error)).ok()
     }
 
     fn describe(&self, walk: &mut Walk, _: &C) -> Schema {

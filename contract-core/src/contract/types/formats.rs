@@ -83,30 +83,15 @@ mod dates {
 
     use super::*;
     use crate::contract::rules::{IntoBound, Ranged};
+    use crate::contract::schema::patterns;
 
-    macro_rules! date {
-        () => {
-            "^[0-9]{4}-[0-9]{2}-[0-9]{2}"
-        };
-    }
-
-    macro_rules! time {
-        () => {
-            r"([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\.[0-9]{1,9})?"
-        };
-    }
-
-    static DATE: Format = Format::new(Some("date"), concat!(date!(), "$"), "a date as YYYY-MM-DD");
+    static DATE: Format = Format::new(Some("date"), "^[0-9]{4}-[0-9]{2}-[0-9]{2}$", "a date as YYYY-MM-DD");
     // JSON Schema's `time` and `date-time` demand an offset, which these two types cannot hold.
-    static TIME: Format = Format::new(None, concat!("^", time!(), "$"), "a time as HH:MM:SS");
-    static LOCAL: Format = Format::new(
-        None,
-        concat!(date!(), "T", time!(), "$"),
-        "a date and time as YYYY-MM-DDTHH:MM:SS, with no offset",
-    );
+    static TIME: Format = Format::new(None, patterns::TIME, "a time as HH:MM:SS");
+    static LOCAL: Format = Format::new(None, patterns::LOCAL, "a date and time as YYYY-MM-DDTHH:MM:SS, with no offset");
     static INSTANT: Format = Format::new(
         Some("date-time"),
-        concat!(date!(), "[Tt]", time!(), "([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$"),
+        r"^[0-9]{4}-[0-9]{2}-[0-9]{2}[Tt]([01][0-9]|2[0-3])(:[0-5][0-9]){2}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$",
         "a date and time as YYYY-MM-DDTHH:MM:SS, followed by Z or an offset such as +02:00",
     );
 

@@ -33,11 +33,16 @@ pub struct Each<T, R>(pub(super) R, pub(super) PhantomData<fn() -> T>);
 
 impl<T, const OPTIONAL: bool> Rules<T, Plain<T>, OPTIONAL> {
     #[inline]
-    pub fn inner<R>(self, item: impl FnOnce(Probe<T::Item>) -> R) -> Rules<T, Each<T, R>, OPTIONAL>
+    pub fn item(self) -> Probe<T::Item>
     where
         T: Collection,
     {
-        Rules::new(Each(item(Probe::NEW), PhantomData))
+        Probe::NEW
+    }
+
+    #[inline]
+    pub fn inner<R>(self, item: R) -> Rules<T, Each<T, R>, OPTIONAL> {
+        Rules::new(Each(item, PhantomData))
     }
 }
 
@@ -158,7 +163,13 @@ macro_rules! lists {
     ($([$($param:tt)*] $ty:ty, [$($bound:tt)*], $build:ident, {$($keywords:tt)*};)*) => {$(
         collection!([$($param)*] $ty, "list", Unit::ITEMS);
 
-        impl<T, $($param)*> unique::List for $ty {}
+        impl<T, $($param)*> unique::List for $ty {
+            type Item = T;
+
+            fn items(&self) -> unique::Items<'_, T> {
+                unique::Items(self.iter().collect())
+            }
+        }
 
         impl<C: ?Sized, T, $($param)*> Gather<C> for $ty where $($bound)* {
             #[inline]

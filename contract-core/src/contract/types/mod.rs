@@ -7,6 +7,7 @@ mod list;
 mod map;
 mod number;
 mod scalar;
+mod strict;
 mod value;
 mod wrapper;
 

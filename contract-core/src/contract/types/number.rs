@@ -9,7 +9,7 @@ use crate::contract::cursor::Cursor;
 use crate::contract::decode::Decode;
 use crate::contract::digits::Digits;
 use crate::contract::rules::Number;
-use crate::contract::schema::Walk;
+use crate::contract::schema::{Walk, patterns};
 use crate::report::Code;
 
 /// An integer as JSON Schema means it: `3.0` and `3e0` are integers too.
@@ -92,7 +92,7 @@ macro_rules! integers {
         }
 
         impl MapKey for $ty {
-            const DIGITS: Option<&'static str> = Some(if Self::MIN == 0 { "^(0|[1-9][0-9]*)$" } else { "^(0|-?[1-9][0-9]*)$" });
+            const DIGITS: Option<&'static str> = Some(if Self::MIN == 0 { patterns::UNSIGNED } else { patterns::SIGNED });
 
             fn from_digits(digits: &str) -> Option<Self> {
                 digits.parse().ok()

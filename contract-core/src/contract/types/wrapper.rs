@@ -40,7 +40,7 @@ macro_rules! pointers {
 
             #[inline]
             fn decode(cx: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
-                T::decode(cx, ctx).map(Self::new)
+                cx.indirect(|cx| T::decode(cx, ctx)).map(Self::new)
             }
 
             fn describe(walk: &mut Walk, ctx: &C) -> Schema {
