@@ -137,7 +137,7 @@ impl<T> Probe<T> {
 impl<T> Probe<Option<T>> {
     pub const IS_OPTION: bool = true;
 
-    pub fn is_unset(self, value: &Option<T>) -> bool {
+    pub fn lacks(self, value: &Option<T>) -> bool {
         value.is_none()
     }
 
@@ -155,7 +155,7 @@ impl<T> Probe<Option<T>> {
 pub trait Bare<T>: Sized {
     const IS_OPTION: bool = false;
 
-    fn is_unset(self, _: &T) -> bool {
+    fn lacks(self, _: &T) -> bool {
         false
     }
 

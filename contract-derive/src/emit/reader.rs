@@ -1,6 +1,6 @@
 //! The expression that reads one field under its rules.
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Literal, Span, TokenStream};
 use syn::{Expr, ExprBinary, ExprGroup, ExprLit, ExprParen, ExprUnary, Ident, Lit, Type, UnOp};
 
 use crate::attr::{Bounds, Check, Checks, Reading};
@@ -109,7 +109,9 @@ fn call(key: &Ident, check: &Check) -> TokenStream {
         Check::ExistsIn(ids) => code_at!(ids => |__id| (#ids).holds_id(__id)),
         Check::Custom(function) => code_at!(function => |__value| (#function)(__value, __own_ctx)),
     };
-    code_at!(key => .#key(#arguments))
+    // With the user's own span, rustc would blame the derive for a rule that does not fit.
+    let method = Ident::new(&key.to_string(), Span::mixed_site().located_at(key.span()));
+    code_at!(key => .#method(#arguments))
 }
 
 fn lengths(bounds: &Bounds) -> TokenStream {

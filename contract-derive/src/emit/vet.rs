@@ -1,6 +1,7 @@
 //! The body that holds a finished value, such as a default, to its type's rules.
 
 use proc_macro2::TokenStream;
+use syn::spanned::Spanned;
 
 use super::decode;
 use super::reader::{self, Reply};
@@ -18,11 +19,13 @@ pub fn pattern(path: &TokenStream, fields: &Fields) -> TokenStream {
 pub fn checks(fields: &Fields) -> TokenStream {
     let mut checks = code!();
     for (index, field) in vetted(fields) {
-        let (value, ty, reader) = (binding(index), &field.ty, reader::of(field, fields, Reply::Absent));
+        let (mut value, ty, reader) = (binding(index), &field.ty, reader::of(field, fields, Reply::Absent));
+        // rustc blames this argument for a type that cannot be read.
+        value.set_span(value.span().located_at(ty.span()));
         checks.extend(code_at!(ty => __p::Reader::vet(#reader, #value, __cx, __ctx);));
         for (sibling, wanted) in &field.required_if {
             let (key, sibling) = (&field.names.name, binding(*sibling));
-            let unset = code!(<__p::Probe<#ty>>::NEW.is_unset(#value));
+            let unset = code!(<__p::Probe<#ty>>::NEW.lacks(#value));
             checks.extend(code_at!(wanted => __cx.vet_required_if(#key, #unset, #sibling, #wanted);));
         }
     }

@@ -64,6 +64,7 @@ impl Unit {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Text> Length for T {
     const UNIT: Unit = Unit::CHARACTERS;
 

@@ -52,22 +52,22 @@ impl<T: Into<Number>> IntoBound<Number> for T {
     }
 }
 
-pub struct Range<T: Ranged> {
-    lower: Bound<T::Bound>,
-    upper: Bound<T::Bound>,
+pub struct Range<B> {
+    lower: Bound<B>,
+    upper: Bound<B>,
 }
 
 impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
     #[inline]
-    pub fn range(self, lower: Bound<T::Bound>, upper: Bound<T::Bound>) -> Rules<T, Ruled<R, Range<T>>, OPTIONAL>
+    pub fn range<B>(self, lower: Bound<B>, upper: Bound<B>) -> Rules<T, Ruled<R, Range<B>>, OPTIONAL>
     where
-        T: Ranged,
+        T: Ranged<Bound = B>,
     {
         self.with(Range { lower, upper })
     }
 }
 
-impl<T: Ranged> Rule<T> for Range<T> {
+impl<T: Ranged> Rule<T> for Range<T::Bound> {
     #[inline]
     fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
         // NaN compares with nothing, and so is never inside.
@@ -113,7 +113,7 @@ impl<T: Ranged> Rule<T> for Range<T> {
     }
 }
 
-impl<T: Ranged> Display for Range<T> {
+impl<B: Display> Display for Range<B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.lower, &self.upper) {
             (Bound::Included(min), Bound::Included(max)) => return write!(f, "from {min} to {max}"),

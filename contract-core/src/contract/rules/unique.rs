@@ -36,19 +36,19 @@ pub trait Incomparable: Sized {
 
 impl<T> Incomparable for Items<'_, T> {}
 
-pub struct Unique<T: List>(fn(Items<'_, T::Item>) -> bool);
+pub struct Unique<I>(fn(Items<'_, I>) -> bool);
 
 impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
     #[inline]
-    pub fn unique(self, has_repeats: fn(Items<'_, T::Item>) -> bool) -> Rules<T, Ruled<R, Unique<T>>, OPTIONAL>
+    pub fn unique<I>(self, has_repeats: fn(Items<'_, I>) -> bool) -> Rules<T, Ruled<R, Unique<I>>, OPTIONAL>
     where
-        T: List,
+        T: List<Item = I>,
     {
         self.with(Unique(has_repeats))
     }
 }
 
-impl<T: List> Rule<T> for Unique<T> {
+impl<T: List> Rule<T> for Unique<T::Item> {
     fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
         if at != NOWHERE {
             check_written(cx, at);

@@ -13,10 +13,7 @@ pub(crate) fn prompt(schema: &Schema) -> String {
     if let Some(description) = root["description"].as_str() {
         text = format!("{description}\n\n");
     }
-    let noun = match root["type"].as_str() {
-        Some(noun @ ("object" | "array" | "string")) => noun,
-        _ => "value",
-    };
+    let noun = root["type"].as_str().filter(|noun| ["object", "array", "string"].contains(noun)).unwrap_or("value");
     text += &format!("Reply with only the JSON {noun}: no prose, no code fence.");
     let defs = || root["$defs"].as_object().into_iter().flatten();
     // A recursive root is written out, and is among the definitions too.

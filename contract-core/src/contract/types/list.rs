@@ -22,6 +22,7 @@ pub trait Collection {
 }
 
 /// What [`Collection`]'s implementors can do once it is known how to read an item.
+#[diagnostic::on_unimplemented(message = "`inner` does not fit `{Self}`", label = "not a list, set or map")]
 pub trait Gather<C: ?Sized>: Collection + Sized {
     fn gather<R: Reader<C, Value = Self::Item>>(item: &R, cx: &mut Cursor<'_>, ctx: &C) -> Option<Self>;
     fn describe_all(item: Schema, walk: &mut Walk, ctx: &C) -> Schema;
@@ -33,9 +34,9 @@ pub struct Each<T, R>(pub(super) R, pub(super) PhantomData<fn() -> T>);
 
 impl<T, const OPTIONAL: bool> Rules<T, Plain<T>, OPTIONAL> {
     #[inline]
-    pub fn item(self) -> Probe<T::Item>
+    pub fn item<I>(self) -> Probe<I>
     where
-        T: Collection,
+        T: Collection<Item = I>,
     {
         Probe::NEW
     }
