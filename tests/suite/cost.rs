@@ -1,0 +1,134 @@
+//! Replies that are costly to judge get the right answer. Any of these would outlast a test run, or
+//! overflow the stack, if its cost were out of proportion.
+
+#![allow(dead_code, reason = "the contracts here are only checked, and never read")]
+
+use std::collections::BTreeMap;
+
+use contract_core::{Contract, Decode, Limits};
+use serde_json::Value;
+
+use crate::contracts::{Expr, Folder, Open, Row, Tree};
+use crate::support::{faults, found};
+
+const MANY: usize = 100_000;
+
+fn nested(open: &str, core: &str, close: &str, depth: usize) -> String {
+    open.repeat(depth) + core + &close.repeat(depth)
+}
+
+fn list(item: impl Fn(usize) -> String) -> String {
+    format!("[{}]", (0..MANY).map(item).collect::<Vec<_>>().join(","))
+}
+
+/// Each variant reads the whole of `next` before it can fail.
+#[derive(Contract)]
+#[serde(untagged)]
+enum Chain {
+    A { next: Box<Self>, a: bool },
+    B { next: Box<Self>, b: bool },
+    C { next: Box<Self>, c: bool },
+    End(Vec<u8>),
+}
+
+#[derive(Contract)]
+#[serde(tag = "t", content = "c")]
+enum Late {
+    In(Box<Self>),
+}
+
+#[derive(Contract)]
+struct Layer {
+    #[serde(flatten)]
+    inner: Inner,
+}
+
+#[derive(Contract)]
+struct Inner {
+    next: Option<Box<Layer>>,
+    data: Option<Vec<u8>>,
+}
+
+#[derive(Contract)]
+struct Distinct(#[contract(unique)] Vec<Distinct>);
+
+#[test]
+fn endless_brackets_are_too_deep() {
+    for raw in [nested("[", "", "]", MANY), nested("{\"x\":", "", "", MANY)] {
+        assert_eq!([faults::<Value>(&raw), faults::<Row>(&raw), faults::<Open>(&raw)], [["too_deep"]; 3]);
+    }
+}
+
+#[test]
+fn a_reply_over_the_size_limit_is_not_read() {
+    assert_eq!(faults::<Value>(&"x".repeat((16 << 20) + 1)), ["too_large"]);
+}
+
+#[test]
+fn many_faults_under_a_long_key_are_counted() {
+    let raw = format!("{{\"{}\": {}}}", "k".repeat(MANY), list(|_| "null".into()));
+    let rejection = BTreeMap::<String, Vec<u8>>::check(&raw, "stop").unwrap_err();
+    assert_eq!((rejection.faults().len(), rejection.omitted()), (50, MANY - 50));
+    assert!(rejection.to_string().len() <= 4096);
+}
+
+#[test]
+fn unique_finds_one_repeat_among_many_objects() {
+    #[derive(Contract)]
+    struct Objects(#[contract(unique)] Vec<BTreeMap<char, usize>>);
+
+    assert!(Objects::check(&list(|n| format!("{{\"n\":{n}}}")), "stop").is_ok());
+    assert_eq!(faults::<Objects>(&list(|n| format!("{{\"n\":{}}}", n % (MANY - 1)))), ["not_unique"]);
+}
+
+#[test]
+fn nested_untagged_enums_are_not_exponential() {
+    assert!(Chain::check(&nested("{\"next\":", "[]", ",\"c\":true}", 100), "stop").is_ok());
+    assert_eq!(faults::<Chain>(&nested("{\"next\":", "[-1]", ",\"a\":true}", 100)).len(), 1);
+}
+
+#[test]
+fn reading_the_same_text_again_and_again_runs_out_of_budget() {
+    let text = format!("\"{}\"", "x".repeat(1 << 20));
+    let late_tags = nested("{\"of\":", &text, ",\"op\":\"not\"}", 100);
+    assert_eq!(faults::<Expr>(&late_tags), ["too_large"]);
+    assert_eq!(faults::<Late>(&nested("{\"c\":", &text, ",\"t\":\"In\"}", 100)), ["too_large"]);
+    assert_eq!(faults::<Layer>(&nested("{\"next\":", &text, "}", 100)), ["too_large"]);
+    assert_eq!(faults::<Distinct>(&nested("[", &text, ",[]]", 100)), ["too_large"]);
+}
+
+#[test]
+fn an_enum_that_holds_itself_directly_is_too_deep() {
+    #[derive(Contract)]
+    #[serde(untagged)]
+    enum Loop {
+        Again(Box<Self>),
+    }
+    assert_eq!(faults::<Loop>("1"), ["too_deep"]);
+}
+
+#[test]
+fn a_newtype_that_holds_itself_directly_is_too_deep() {
+    #[derive(Contract)]
+    struct Count(Option<Box<Count>>);
+
+    assert_eq!(faults::<Count>("1"), ["too_deep"]);
+}
+
+#[test]
+fn the_greatest_depth_fits_a_small_stack() {
+    fn passes<T: Contract + Decode>(raw: &str) {
+        assert_eq!(found(T::check_within(raw, "stop", &(), &Limits::default().depth(usize::MAX))), [""; 0]);
+    }
+    let deep = || {
+        passes::<Value>(&nested("{\"a\":", "1", "}", 256));
+        passes::<Open>(&nested("{\"a\":", "1", "}", 256));
+        passes::<Tree>(&nested(r#"{"name":"a","kids":["#, "", "]}", 128));
+        passes::<Folder>(&nested(r#"{"entries":{"a":{"Folder":"#, "null", "}}}", 85));
+        passes::<Expr>(&nested("{\"of\":", r#"{"op":"number","value":1}"#, ",\"op\":\"not\"}", 255));
+        passes::<Chain>(&nested("{\"next\":", "[]", ",\"b\":true}", 255));
+        passes::<Layer>(&nested("{\"next\":", "null", "}", 256));
+        passes::<Distinct>(&nested("[", "", "]", 256));
+    };
+    std::thread::Builder::new().stack_size(2 << 20).spawn(deep).unwrap().join().unwrap();
+}

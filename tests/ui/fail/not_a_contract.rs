@@ -1,0 +1,10 @@
+use contract_core::Contract;
+
+struct Address;
+
+#[derive(Contract)]
+struct Person {
+    home: Address,
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use contract_core::Contract;
+
+#[derive(Contract)]
+struct Claim {
+    quote: contract_core::Quote,
+}
+
+fn main() {}
