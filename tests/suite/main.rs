@@ -1,9 +1,14 @@
 //! One binary, with a module for each topic, so that it links once.
 
+mod agreement;
 mod cases;
 mod checked;
 mod concurrency;
+mod contracts;
+mod cost;
 mod exchange;
+mod facts;
+mod generate;
 #[cfg(feature = "http")]
 mod http;
 mod journal;
@@ -11,15 +16,20 @@ mod logs;
 #[cfg(feature = "http")]
 mod loopback;
 mod matching;
-mod matching;
 mod policy;
+mod report;
 mod requests;
 mod review;
-mod review;
+mod rules;
 mod samples;
+mod schema;
+mod serde_attrs;
+mod slips;
 mod stream_agreement;
 mod stream_checker;
 mod stream_exchange;
 mod stream_views;
 mod support;
+mod syntax;
 mod tool_calls;
+mod types;

@@ -22,6 +22,7 @@ pub trait Collection {
 }
 
 /// What [`Collection`]'s implementors can do once it is known how to read an item.
+#[diagnostic::on_unimplemented(message = "`inner` does not fit `{Self}`", label = "not a list, set or map")]
 pub trait Gather<C: ?Sized>: Collection + Sized {
     fn gather<R: Reader<C, Value = Self::Item>>(item: &R, cx: &mut Cursor<'_>, ctx: &C) -> Option<Self>;
     fn describe_all(item: Schema, walk: &mut Walk, ctx: &C) -> Schema;
@@ -33,11 +34,16 @@ pub struct Each<T, R>(pub(super) R, pub(super) PhantomData<fn() -> T>);
 
 impl<T, const OPTIONAL: bool> Rules<T, Plain<T>, OPTIONAL> {
     #[inline]
-    pub fn inner<R>(self, item: impl FnOnce(Probe<T::Item>) -> R) -> Rules<T, Each<T, R>, OPTIONAL>
+    pub fn item<I>(self) -> Probe<I>
     where
-        T: Collection,
+        T: Collection<Item = I>,
     {
-        Rules::new(Each(item(Probe::NEW), PhantomData))
+        Probe::NEW
+    }
+
+    #[inline]
+    pub fn inner<R>(self, item: R) -> Rules<T, Each<T, R>, OPTIONAL> {
+        Rules::new(Each(item, PhantomData))
     }
 }
 
@@ -158,7 +164,13 @@ macro_rules! lists {
     ($([$($param:tt)*] $ty:ty, [$($bound:tt)*], $build:ident, {$($keywords:tt)*};)*) => {$(
         collection!([$($param)*] $ty, "list", Unit::ITEMS);
 
-        impl<T, $($param)*> unique::List for $ty {}
+        impl<T, $($param)*> unique::List for $ty {
+            type Item = T;
+
+            fn items(&self) -> unique::Items<'_, T> {
+                unique::Items(self.iter().collect())
+            }
+        }
 
         impl<C: ?Sized, T, $($param)*> Gather<C> for $ty where $($bound)* {
             #[inline]
