@@ -24,31 +24,34 @@ pub trait Visit {
     fn case<T: Subject>(&mut self, name: &str, replies: &[String]);
 }
 
+/// Bytes of replies in each case.
+const POOL: usize = 400_000;
+
 /// Calls `visit` with each case.
 pub fn each(visit: &mut impl Visit) {
     let rng = &mut Rng::with_seed(std::env::var("SEED").map_or(1, |seed| seed.parse().expect("SEED is a number")));
     let (compact, indented) = (|value: Value| value.to_string(), |value: Value| format!("{value:#}"));
-    visit.case::<Review>("flat, 100 B", &pool(64, || compact(review(rng, 30, PLAIN))));
+    visit.case::<Review>("flat, 100 B", &pool(POOL / 100, || compact(review(rng, 30, PLAIN))));
     visit.case::<Review>(
         "flat, 100 B, keys out of order",
-        &pool(64, || compact(confidence_first(review(rng, 30, PLAIN)))),
+        &pool(POOL / 100, || compact(confidence_first(review(rng, 30, PLAIN)))),
     );
-    visit.case::<Review>("flat, 1 KB of prose", &pool(64, || compact(review(rng, 950, PLAIN))));
-    visit.case::<Review>("flat, 1 KB, escapes and non-ASCII", &pool(64, || compact(review(rng, 900, MIXED))));
-    visit.case::<Invoice>("nested, 3 KB indented", &pool(32, || indented(invoice(rng, 20))));
+    visit.case::<Review>("flat, 1 KB of prose", &pool(POOL / 1000, || compact(review(rng, 950, PLAIN))));
+    visit.case::<Review>("flat, 1 KB, escapes and non-ASCII", &pool(POOL / 1000, || compact(review(rng, 900, MIXED))));
+    visit.case::<Invoice>("nested, 3 KB indented", &pool(POOL / 3000, || indented(invoice(rng, 20))));
     visit.case::<Invoice>(
         "nested, 3 KB indented, keys shuffled",
-        &pool(32, || indented(shuffled(invoice(rng, 20), rng))),
+        &pool(POOL / 3000, || indented(shuffled(invoice(rng, 20), rng))),
     );
     visit.case::<Invoice>("nested, 200 KB", &pool(2, || compact(invoice(rng, 1900))));
-    visit.case::<Plan>("tagged enums, 100 B", &pool(64, || compact(plan(rng, 2))));
-    visit.case::<Plan>("tagged enums, 3 KB indented", &pool(32, || indented(plan(rng, 40))));
+    visit.case::<Plan>("tagged enums, 100 B", &pool(POOL / 100, || compact(plan(rng, 2))));
+    visit.case::<Plan>("tagged enums, 3 KB indented", &pool(POOL / 3000, || indented(plan(rng, 40))));
     visit.case::<Plan>(
         "tagged enums, 3 KB indented, keys shuffled",
-        &pool(32, || indented(shuffled(plan(rng, 40), rng))),
+        &pool(POOL / 3000, || indented(shuffled(plan(rng, 40), rng))),
     );
     visit.case::<Plan>("tagged enums, 200 KB", &pool(2, || compact(plan(rng, 4600))));
-    visit.case::<Survey>("maps, 3 KB indented", &pool(32, || indented(survey(rng, 18))));
+    visit.case::<Survey>("maps, 3 KB indented", &pool(POOL / 3000, || indented(survey(rng, 18))));
     visit.case::<Survey>("maps, 200 KB", &pool(2, || compact(survey(rng, 2000))));
 }
 

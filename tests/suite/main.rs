@@ -6,6 +6,7 @@ mod checked;
 mod concurrency;
 mod contracts;
 mod cost;
+mod dialects;
 mod exchange;
 mod facts;
 mod generate;

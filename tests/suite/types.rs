@@ -186,3 +186,9 @@ fn only_the_parameters_that_are_read_are_bounded() {
     }
     assert_eq!(Id::<Users, 1>::check(r#"{"keys": ["high"]}"#, "stop").unwrap().keys, [Level::High]);
 }
+
+#[test]
+fn an_untagged_enum_is_faulted_as_the_variant_whose_shape_it_has() {
+    use crate::contracts::Untagged;
+    assert_eq!(faults::<Untagged>(r#"{"a": 1000, "b": 1000}"#), ["out_of_range /a", "out_of_range /b"]);
+}

@@ -9,7 +9,7 @@
 #[must_use]
 pub struct Limits {
     pub(crate) reply_bytes: usize,
-    pub(crate) depth: usize,
+    pub(crate) depth: u32,
     pub(crate) whitespace: usize,
     pub(crate) faults: usize,
     pub(crate) complaint_bytes: usize,
@@ -34,7 +34,7 @@ impl Limits {
     /// How deep arrays and objects may nest. The default is 128. Each level takes stack, so a
     /// value above 256 counts as 256.
     pub fn depth(self, depth: usize) -> Self {
-        Self { depth: depth.min(256), ..self }
+        Self { depth: depth.min(256) as u32, ..self }
     }
 
     /// The longest run of whitespace between tokens, which a constrained model can write without

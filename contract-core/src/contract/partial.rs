@@ -72,7 +72,7 @@ impl<T: Preview<C>, C: ?Sized> Preview<C> for Option<T> {
 impl<'a> Object<'_, 'a> {
     /// [`next`](Self::next), except that a repeated key ends a view: what was shown is not replaced.
     pub fn next_to_draft(&mut self, cx: &mut Cursor<'a>) -> Option<usize> {
-        self.next(cx).filter(|_| !(self.repeated && cx.end_draft()))
+        self.next(cx, self.shape).filter(|_| !(self.repeated && cx.end_draft()))
     }
 
     pub fn drafted<T>(&self, cx: &Cursor<'_>, index: usize, value: Option<T>) -> Draft<T> {

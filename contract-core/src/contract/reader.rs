@@ -26,7 +26,7 @@ pub trait Reader<C: ?Sized> {
     }
 
     /// The value, only if nothing was wrong with it.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_clean(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<Self::Value> {
         let mark = cx.mark();
         let value = self.read(cx, ctx);
@@ -54,7 +54,7 @@ impl<T: Decode<C>, C: ?Sized> Reader<C> for Plain<T> {
     type Value = T;
     const NULLABLE: bool = T::NULLABLE;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<T> {
         T::decode(cx, ctx)
     }
@@ -75,7 +75,7 @@ impl<R: Reader<C>, C: ?Sized> Reader<C> for Nullable<R> {
     type Value = Option<R::Value>;
     const NULLABLE: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<Self::Value> {
         if cx.eat_null() { Some(None) } else { self.0.read(cx, ctx).map(Some) }
     }
@@ -98,7 +98,7 @@ impl<R: Reader<C>, U: Rule<R::Value>, C: ?Sized> Reader<C> for Ruled<R, U> {
     type Value = R::Value;
     const NULLABLE: bool = R::NULLABLE;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<R::Value> {
         let (at, mark) = (cx.start(), cx.mark());
         let value = self.0.read(cx, ctx);

@@ -99,9 +99,10 @@ fn object(fields: &Fields, shape: &TokenStream) -> TokenStream {
     let order = (!fields.order.is_empty()).then(|| code!(__object.check_order(__cx, || [#(#optional),*]);));
     code! {
         let mut __seen = [0; #count];
-        let mut __object = __p::Object::open(__cx, #shape, &mut __seen)?;
+        let __shape = #shape;
+        let mut __object = __p::Object::open(__cx, __shape, &mut __seen)?;
         #declare
-        while let __p::Some(__index) = __object.next(__cx) {
+        while let __p::Some(__index) = __object.next(__cx, __shape) {
             match __index { #arms _ => {} }
         }
         #(#flattened)*

@@ -4,8 +4,6 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use jiter::Jiter;
-
 use super::scalar::unescape;
 use super::{Cursor, Halt, NOWHERE};
 use crate::contract::reader::Reader;
@@ -60,8 +58,7 @@ impl<'a> Cursor<'a> {
     pub(crate) fn growing_string(&self) -> Option<Cow<'a, str>> {
         let at = self.drafting.as_ref()?.at;
         let rest = self.text.get(at..).filter(|rest| rest.starts_with('"') && self.ended() && !self.on_trial())?;
-        let len = Jiter::new(rest.as_bytes()).with_allow_partial_strings().known_bytes().ok()?.len();
-        rest.get(1..=len).map(unescape)
+        Some(unescape(rest.get(1..)?).0.into())
     }
 
     /// Whether the list at `at` is the drafted value. `last` is where its last complete item starts.

@@ -58,7 +58,7 @@ impl Open<'_> {
         match self {
             Self::Item(index) => Some(Segment::Index(*index)),
             Self::BeforeKey => None,
-            Self::Member(key, segment) => Some(segment.get_or_init(|| Segment::Key(unescape(key).into())).clone()),
+            Self::Member(key, segment) => Some(segment.get_or_init(|| Segment::Key(unescape(key).0.into())).clone()),
         }
     }
 }

@@ -8,7 +8,7 @@ use super::trial::Misfit;
 use super::{Cursor, Halt, locate};
 use crate::contract::slips;
 use crate::report::text::{EXCERPT, head, one_line};
-use crate::report::{Code, Fault, Kind, Kinds, Rejection, Stop};
+use crate::report::{Code, Fault, Kinds, Rejection, Stop};
 
 /// The offset of a value that is not in the text, such as a default.
 pub const NOWHERE: usize = usize::MAX;
@@ -67,9 +67,7 @@ impl Cursor<'_> {
             return None;
         }
         if self.on_trial() {
-            if code.kind() == Kind::Malformed {
-                self.stop(Halt::Misfit(Misfit::new(self.pos)));
-            }
+            self.fault_on_trial(code);
             return None;
         }
         // Two rules can come upon the same thing, as `non_empty` and `quote_from` do on a blank quote.

@@ -1,8 +1,10 @@
 //! One pass over a reply's text.
 //!
-//! The cursor owns punctuation, whitespace and the guess at the next key. Strings and numbers are
-//! jiter's. A fault is noted with its offset and reading goes on; paths are worked out afterwards,
-//! so a valid reply never pays for them.
+//! The cursor owns punctuation and whitespace, and guesses at keys and at the plain forms of strings
+//! and numbers. Where a guess misses, the token is jiter's. A fault is noted with its offset and
+//! reading goes on; paths are worked out afterwards, so a valid reply never pays for them.
+//!
+//! The hot path is inlined by force, but only in release builds, so that debug builds stay quick.
 
 mod draft;
 mod halt;
@@ -10,6 +12,7 @@ mod locate;
 mod log;
 mod name;
 mod nest;
+mod plain;
 mod scalar;
 mod trial;
 
@@ -18,6 +21,7 @@ pub use log::NOWHERE;
 pub(crate) use log::Place;
 pub use name::Name;
 pub(crate) use nest::Keys;
+pub(crate) use plain::POWERS_OF_TEN;
 
 use super::Limits;
 use super::shape::Entry;
@@ -27,7 +31,7 @@ use super::source::Source;
 pub struct Cursor<'a> {
     text: &'a str,
     pos: usize,
-    depth: usize,
+    depth: u32,
     pub(crate) limits: &'a Limits,
     /// Counts faults and halts, so that one comparison tells whether a value had any.
     troubles: usize,
@@ -48,7 +52,7 @@ pub struct Cursor<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Spot {
     pub pos: usize,
-    pub depth: usize,
+    pub depth: u32,
 }
 
 /// The count of troubles before a value was read.
@@ -119,10 +123,18 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves to the next token and gives its first byte.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn peek(&mut self) -> u8 {
         let byte = self.byte(self.pos);
-        if byte > b' ' { byte } else { self.skip_whitespace() }
+        if byte > b' ' {
+            return byte;
+        }
+        let next = self.byte(self.pos + 1);
+        if byte == b' ' && next > b' ' {
+            self.pos += 1;
+            return next;
+        }
+        self.skip_whitespace()
     }
 
     /// Moves to the next token and gives its offset.
@@ -133,7 +145,15 @@ impl<'a> Cursor<'a> {
     }
 
     fn skip_whitespace(&mut self) -> u8 {
-        let run = self.rest().iter().take_while(|byte| matches!(byte, b' ' | b'\n' | b'\r' | b'\t')).count();
+        let rest = self.rest();
+        let mut run = 0;
+        while let Some(b' ' | b'\n' | b'\r' | b'\t') = rest.get(run) {
+            run += 1;
+            // Indentation comes in pairs.
+            while rest.get(run..run + 2) == Some(b"  ") {
+                run += 2;
+            }
+        }
         self.pos += run;
         if run > self.limits.whitespace {
             self.stop(Halt::Flood { to_the_end: self.pos == self.text.len() });

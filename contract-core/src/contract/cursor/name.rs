@@ -44,30 +44,20 @@ impl Name {
 }
 
 impl Cursor<'_> {
-    /// The next 16 bytes, padded with NUL.
-    #[inline]
-    pub(crate) fn window(&self) -> u128 {
-        let rest = self.rest();
-        if let Some(bytes) = rest.first_chunk() {
-            return u128::from_le_bytes(*bytes);
+    /// Consumes the first of `names` that is next, unescaped and in its quotes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn eat_any<'n>(&mut self, names: impl IntoIterator<Item = &'n Name>) -> Option<usize> {
+        let window = u128::from(self.word(self.pos)) | u128::from(self.word(self.pos + 8)) << 64;
+        for (index, name) in names.into_iter().enumerate() {
+            if window & name.mask == name.head && (name.text.len() <= 14 || self.at_long_name(name.text)) {
+                self.pos += name.text.len() + 2;
+                return Some(index);
+            }
         }
-        match self.text.as_bytes().last_chunk() {
-            Some(tail) => u128::from_le_bytes(*tail).unbounded_shr(8 * (16 - rest.len() as u32)),
-            None => rest.iter().rev().fold(0, |window, &byte| window << 8 | u128::from(byte)),
-        }
+        None
     }
 
-    /// Consumes `name` if it is next, unescaped and in its quotes.
     #[inline]
-    pub(crate) fn eat_name(&mut self, window: u128, name: &Name) -> bool {
-        let len = name.text.len();
-        let found = window & name.mask == name.head && (len <= 14 || self.at_long_name(name.text));
-        if found {
-            self.pos += len + 2;
-        }
-        found
-    }
-
     fn at_long_name(&self, name: &str) -> bool {
         self.rest().get(1..=name.len()) == Some(name.as_bytes()) && self.byte(self.pos + name.len() + 1) == b'"'
     }

@@ -5,13 +5,12 @@ use std::collections::HashSet;
 
 use smallvec::SmallVec;
 
-use super::scalar::unescape;
 use super::{Cursor, Halt};
 use crate::report::Code;
 
 impl<'a> Cursor<'a> {
     /// Steps into the next value, which should start with `bracket`. Gives the bracket's offset.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn open(&mut self, bracket: u8) -> Option<usize> {
         if self.peek() != bracket {
             return self.wrong_type(if bracket == b'[' { "an array" } else { "an object" });
@@ -26,7 +25,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves to the next item or member, or past `bracket` if there is none.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn more(&mut self, first: bool, bracket: u8) -> bool {
         match self.peek() {
             b',' if !first => {
@@ -47,7 +46,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Calls `each` for what is left of an array or object that has just been opened.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn until(&mut self, bracket: u8, mut each: impl FnMut(&mut Self)) {
         let mut first = true;
         while self.more(std::mem::take(&mut first), bracket) {
@@ -55,17 +54,18 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn at_key(&mut self) -> Option<usize> {
         if self.peek() == b'"' { Some(self.pos) } else { self.unexpected("expected a key in double quotes") }
     }
 
     /// The next key, unescaped, and its offset.
+    #[inline]
     pub(crate) fn key(&mut self) -> Option<(usize, Cow<'a, str>)> {
-        Some((self.at_key()?, unescape(self.raw_string()?)))
+        Some((self.at_key()?, self.string("")?))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn colon(&mut self) {
         if self.peek() == b':' {
             self.pos += 1;
@@ -85,6 +85,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Consumes a value that is read at another time, and so reports only its syntax.
+    #[inline]
     pub(crate) fn skim(&mut self) {
         self.pass(false);
     }
@@ -92,7 +93,7 @@ impl<'a> Cursor<'a> {
     fn pass(&mut self, duplicates: bool) -> Option<()> {
         match self.peek() {
             b'"' => self.raw_string().map(drop),
-            b'-' | b'0'..=b'9' => self.number().map(drop),
+            b'-' | b'0'..=b'9' => self.short_number(|_| Some(())).or_else(|| self.number("").map(drop)),
             b't' => self.literal("true"),
             b'f' => self.literal("false"),
             b'n' => self.literal("null"),

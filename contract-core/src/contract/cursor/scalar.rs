@@ -1,15 +1,31 @@
-//! Strings, numbers and the three literals. Each method expects the cursor at the first byte.
+//! Strings, numbers and the three literals.
 
 use std::borrow::Cow;
 
-use jiter::{Jiter, NumberInt, Peek};
+use jiter::{Jiter, Peek};
 
 use super::Cursor;
+use super::plain::plain_len;
 
 impl<'a> Cursor<'a> {
     /// The text between a string's quotes, with its escapes checked but left in.
     #[inline]
     pub(crate) fn raw_string(&mut self) -> Option<&'a str> {
+        self.plain_string().or_else(|| self.any_string())
+    }
+
+    fn escaped_string(&mut self) -> Option<String> {
+        let (value, len) = unescape(self.text.get(self.pos + 1..)?);
+        if self.byte(self.pos + 1 + len) != b'"' {
+            // For what is wrong with it.
+            self.any_string();
+            return None;
+        }
+        self.pos += len + 2;
+        Some(value)
+    }
+
+    fn any_string(&mut self) -> Option<&'a str> {
         match Jiter::new(self.rest()).known_bytes() {
             Ok(bytes) => {
                 let start = self.pos + 1;
@@ -21,48 +37,30 @@ impl<'a> Cursor<'a> {
     }
 
     /// The next value, which should be a string.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn string(&mut self, expected: &'static str) -> Option<Cow<'a, str>> {
         if self.peek() != b'"' {
             return self.wrong_type(expected);
         }
-        self.raw_string().map(unescape)
+        self.plain_string().map(Cow::Borrowed).or_else(|| self.escaped_string().map(Cow::Owned))
     }
 
-    #[inline]
-    pub(crate) fn at_number(&mut self) -> bool {
-        matches!(self.peek(), b'-' | b'0'..=b'9')
-    }
-
-    /// A number as it is written.
-    #[inline]
-    pub(crate) fn number(&mut self) -> Option<&'a str> {
+    /// The next value, which should be a number, as it is written.
+    pub(crate) fn number(&mut self, expected: &'static str) -> Option<&'a str> {
+        if !matches!(self.peek(), b'-' | b'0'..=b'9') {
+            return self.wrong_type(expected);
+        }
         let start = self.pos;
         let len = match Jiter::new(self.rest()).known_number_bytes(Peek::new(self.byte(start))) {
             Ok(bytes) => bytes.len(),
             Err(error) => return self.unreadable(&error),
         };
-        self.end_number(len)?;
-        Some(self.since(start))
-    }
-
-    /// A number that is written as a plain integer of up to 18 digits. Any other is left unread.
-    #[inline]
-    pub(crate) fn small_integer(&mut self) -> Option<i64> {
-        let mut jiter = Jiter::new(self.rest());
-        let Ok(NumberInt::Int(value)) = jiter.known_int(Peek::new(self.byte(self.pos))) else { return None };
-        self.end_number(jiter.current_index())?;
-        Some(value)
-    }
-
-    /// In a stream, an array or an object, a number that touches the end of the text may have more digits.
-    #[inline]
-    fn end_number(&mut self, len: usize) -> Option<()> {
         self.pos += len;
+        // In a stream, an array or an object, a number that touches the end of the text may go on.
         if self.pos == self.text.len() && (self.depth > 0 || self.unfinished) {
             return self.unexpected("");
         }
-        Some(())
+        Some(self.since(start))
     }
 
     /// Consumes `true`, `false` or `null`.
@@ -90,49 +88,46 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// The value of a string that jiter has checked.
+/// The value of the string that `text` starts in, up to its closing quote, a bad escape or the end
+/// of `text`, and where that is.
 ///
 /// jiter can decode too, but it takes bytes: it would check the UTF-8 again, in a buffer that we
 /// would then copy.
-#[inline]
-pub(super) fn unescape(raw: &str) -> Cow<'_, str> {
-    match memchr::memchr(b'\\', raw.as_bytes()) {
-        None => Cow::Borrowed(raw),
-        Some(first) => Cow::Owned(unescape_from(raw, first).unwrap_or_default()),
-    }
-}
-
-fn unescape_from(raw: &str, first: usize) -> Option<String> {
-    let mut value = String::with_capacity(raw.len());
-    let (mut rest, mut next) = (raw, Some(first));
-    while let Some(at) = next {
-        let (plain, escape) = rest.split_at_checked(at)?;
-        let (c, len) = escaped(escape)?;
+pub(super) fn unescape(text: &str) -> (String, usize) {
+    /// The length is not known until the end, so the first allocation is a guess.
+    const ROOM: usize = 1024;
+    let (mut value, mut rest) = (String::with_capacity(text.len().min(ROOM)), text);
+    while let Some((plain, after)) = rest.split_at_checked(plain_len(rest.as_bytes())) {
         value.push_str(plain);
+        rest = after;
+        let Some((c, after)) = escape(rest) else { break };
         value.push(c);
-        rest = escape.get(len..)?;
-        next = memchr::memchr(b'\\', rest.as_bytes());
+        rest = after;
     }
-    value.push_str(rest);
-    Some(value)
+    value.shrink_to_fit();
+    (value, text.len() - rest.len())
 }
 
-/// The character that the escape at the start of `text` stands for, and the escape's length.
+/// The character for the escape that `text` starts with, and the text after it.
 #[inline]
-fn escaped(text: &str) -> Option<(char, usize)> {
-    let unit = |at: usize| u16::from_str_radix(text.get(at..at + 4)?, 16).ok();
-    let c = match text.as_bytes().get(1)? {
-        b'n' => '\n',
-        b't' => '\t',
-        b'r' => '\r',
-        b'b' => '\u{8}',
-        b'f' => '\u{c}',
-        b'u' => {
-            let units = [2, 8].into_iter().map_while(unit);
-            let c = char::decode_utf16(units).next()?.ok()?;
-            return Some((c, 6 * c.len_utf16()));
+fn escape(text: &str) -> Option<(char, &str)> {
+    let c = match text.as_bytes().first_chunk()? {
+        br"\n" => '\n',
+        br#"\""# => '"',
+        br"\\" => '\\',
+        br"\/" => '/',
+        br"\t" => '\t',
+        br"\r" => '\r',
+        br"\b" => '\u{8}',
+        br"\f" => '\u{c}',
+        _ => {
+            let unit = |at: usize| {
+                let hex = text.as_bytes().get(at..at + 6)?.strip_prefix(br"\u")?;
+                hex.iter().try_fold(0, |unit, &digit| Some(unit << 4 | char::from(digit).to_digit(16)? as u16))
+            };
+            let c = char::decode_utf16([0, 6].into_iter().map_while(unit)).next()?.ok()?;
+            return Some((c, text.get(6 * c.len_utf16()..)?));
         }
-        &other => char::from(other),
     };
-    Some((c, 2))
+    Some((c, text.get(2..)?))
 }

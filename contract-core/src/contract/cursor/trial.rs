@@ -5,21 +5,24 @@ use std::any::TypeId;
 use std::collections::HashMap;
 
 use super::{Cursor, Halt, Spot};
-use crate::report::Code;
+use crate::report::{Code, Kind};
 
-/// Bytes that may be read in vain: this many for each byte of the reply, and a floor.
+/// Bytes that may be read in vain: this many for each byte reached, and a floor.
 const BUDGET_PER_BYTE: usize = 16;
 const BUDGET_FLOOR: usize = 16 << 20;
 
 #[derive(Default)]
 pub(super) struct Trials {
-    /// While set, nothing is logged and the first `Malformed` fault halts.
+    /// While set, nothing is logged.
     running: bool,
+    /// Whether the variant on trial has the right shape so far, but a value that it does not allow.
+    blemished: bool,
     /// How many untagged enums are being read, one inside the other.
-    nesting: usize,
+    nesting: u32,
     /// How many pointers are being read, one behind the other.
-    pointers: usize,
+    pointers: u32,
     spent: usize,
+    furthest: usize,
     /// What was settled for nested enums. Without it, each level would double the work.
     settled: Option<Box<Settled>>,
 }
@@ -36,7 +39,7 @@ pub(crate) struct Misfit {
 }
 
 impl Misfit {
-    pub(super) fn new(reach: usize) -> Self {
+    fn new(reach: usize) -> Self {
         Self { reach, expected: None }
     }
 
@@ -61,17 +64,31 @@ impl<'a> Cursor<'a> {
         self.trials.running
     }
 
+    /// A fault of shape ends the trial. With any other it goes on, so that the variant that was
+    /// meant gets furthest, and its faults are the ones reported.
+    pub(super) fn fault_on_trial(&mut self, code: Code) {
+        match code {
+            Code::WrongType | Code::MissingField | Code::UnknownField | Code::NotAllowed => {
+                self.stop(Halt::Misfit(Misfit::new(self.pos)));
+            }
+            _ => self.trials.blemished |= code.kind() == Kind::Malformed,
+        }
+    }
+
     /// Goes back to `spot`, and pays for the text up to `reach`.
     pub(crate) fn rewind(&mut self, spot: Spot, reach: usize) {
-        self.charge(reach.saturating_sub(spot.pos));
+        self.trials.furthest = self.trials.furthest.max(reach);
         self.seek(spot);
+        self.charge(reach.saturating_sub(spot.pos));
     }
 
     /// Pays for text that is read more than once.
     #[inline]
     pub(crate) fn charge(&mut self, bytes: usize) {
         self.trials.spent += bytes + 1;
-        if self.trials.spent > self.text.len().saturating_mul(BUDGET_PER_BYTE).saturating_add(BUDGET_FLOOR) {
+        // Not the length of the text, or a stream could fail where the whole reply would pass.
+        self.trials.furthest = self.trials.furthest.max(self.pos);
+        if self.trials.spent > self.trials.furthest.saturating_mul(BUDGET_PER_BYTE).saturating_add(BUDGET_FLOOR) {
             self.stop(Halt::OverBudget);
         }
     }
@@ -132,8 +149,13 @@ impl<'a> Cursor<'a> {
         let mut choice = Choice::Nearest(0, Misfit::new(0));
         for index in 0..count {
             self.trials.running = true;
+            let outer = std::mem::take(&mut self.trials.blemished);
             attempt(self, index);
             self.trials.running = nested;
+            if std::mem::replace(&mut self.trials.blemished, outer) && (!self.halted() || self.ended()) {
+                // One further than a variant that fails at the closing bracket.
+                self.halt = Some(Halt::Misfit(Misfit::new(self.pos + 1)));
+            }
             let reach = match self.halt {
                 Some(Halt::Misfit(misfit)) => {
                     wanted.extend(misfit.expected.filter(|_| misfit.reach == spot.pos));

@@ -20,9 +20,9 @@ impl Number {
     #[inline]
     pub(crate) fn to_f64(self) -> f64 {
         match self {
-            Self::Int(value) => i64::try_from(value).map_or(value as f64, |small| small as f64),
+            Self::Int(value) => value as f64,
             Self::Big(value) => value as f64,
-            Self::Single(value) => value.to_string().parse().unwrap_or(f64::NAN),
+            Self::Single(value) => as_displayed(value),
             Self::Double(value) => value,
         }
     }
@@ -48,6 +48,10 @@ impl Number {
         };
         exact.or_else(|| serde_json::Number::from_f64(self.to_f64()).map(Value::Number))
     }
+}
+
+fn as_displayed(value: f32) -> f64 {
+    value.to_string().parse().unwrap_or(f64::NAN)
 }
 
 impl fmt::Display for Number {

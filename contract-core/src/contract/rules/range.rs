@@ -23,7 +23,7 @@ use crate::report::Code;
     note = "for the items of a list, write `inner(range(...))`; for a newtype, put the rule on its own field"
 )]
 pub trait Ranged {
-    type Bound: Display;
+    type Bound: Display + Copy;
     /// What to call a value in a message.
     const NOUN: &'static str;
     /// Whether reading rounds, so that a value equal to a bound may have been written beyond it.
@@ -52,6 +52,7 @@ impl<T: Into<Number>> IntoBound<Number> for T {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Range<B> {
     lower: Bound<B>,
     upper: Bound<B>,
@@ -68,27 +69,22 @@ impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
 }
 
 impl<T: Ranged> Rule<T> for Range<T::Bound> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
-        // NaN compares with nothing, and so is never inside.
-        let inside = |bound: &Bound<T::Bound>, side| match bound {
-            Bound::Unbounded => true,
-            Bound::Excluded(bound) => value.compare(bound) == Some(side),
-            Bound::Included(bound) => match value.compare(bound) {
-                Some(Ordering::Equal) => !T::ROUNDS || compare_written(cx.since(at), bound) != side.reverse(),
-                order => order == Some(side),
-            },
-        };
-        if !(inside(&self.lower, Ordering::Greater) && inside(&self.upper, Ordering::Less)) {
-            cx.expected(at, Code::OutOfRange, format_args!("{} {self}", T::NOUN));
+        if !(is_inside(value, self.lower, Ordering::Greater, cx, at)
+            && is_inside(value, self.upper, Ordering::Less, cx, at))
+        {
+            // A copy, so that constant bounds need not be stored while all is well.
+            cx.expected(at, Code::OutOfRange, format_args!("{} {}", T::NOUN, { *self }));
         }
     }
 
     /// A number that does not even fit the type should hear of these bounds, not of the type's.
+    #[inline]
     fn check_unread(&self, cx: &mut Cursor<'_>, at: usize) {
-        let passed = if cx.byte(at) == b'-' { &self.lower } else { &self.upper };
+        let passed = if cx.byte(at) == b'-' { self.lower } else { self.upper };
         if !matches!(passed, Bound::Unbounded) {
-            cx.reword(at, Code::OutOfRange, format_args!("{} {self}", T::NOUN));
+            cx.reword(at, Code::OutOfRange, format_args!("{} {}", T::NOUN, { *self }));
         }
     }
 
@@ -127,6 +123,19 @@ impl<B: Display> Display for Range<B> {
             Bound::Excluded(max) => write!(f, "{and}less than {max}"),
             Bound::Unbounded => Ok(()),
         }
+    }
+}
+
+/// Whether `value` is on the given `side` of `bound`. NaN compares with nothing, and so never is.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn is_inside<T: Ranged>(value: &T, bound: Bound<T::Bound>, side: Ordering, cx: &Cursor<'_>, at: usize) -> bool {
+    match bound {
+        Bound::Unbounded => true,
+        Bound::Excluded(bound) => value.compare(&bound) == Some(side),
+        Bound::Included(bound) => match value.compare(&bound) {
+            Some(Ordering::Equal) => !T::ROUNDS || compare_written(cx.since(at), &{ bound }) != side.reverse(),
+            order => order == Some(side),
+        },
     }
 }
 

@@ -118,7 +118,7 @@ fn write_form(scan: &mut Cursor<'_>, forms: &mut Forms) -> Option<()> {
             scan.skim();
         }
         _ => {
-            let number = Digits::new(scan.number()?);
+            let number = Digits::new(scan.number("")?);
             forms.push(if number.negative { b'-' } else { b'+' });
             forms.extend_from_slice(&number.point.to_le_bytes());
             forms.extend(number.digits());

@@ -14,12 +14,12 @@ use crate::report::text::{one_line, quoted};
 impl<'a> Object<'_, 'a> {
     /// Reports the missing keys. `filled` tells which fields can do without a key.
     /// Gives the object's offset, or `None` if it never closed, so nothing more may be done with its fields.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn close(&self, cx: &mut Cursor<'a>, filled: &[bool]) -> Option<usize> {
         if cx.halted() {
             return None;
         }
-        if filled.contains(&false) {
+        if filled.iter().any(|filled| !filled) {
             self.report_missing(cx, filled);
         }
         if self.shape.open && self.start.depth == 0 && self.rare.is_some() {

@@ -1,9 +1,10 @@
 //! Reading the members of an object into the fields of a struct.
 
 use std::borrow::Cow;
+use std::num::NonZeroUsize;
 
 use super::Shape;
-use crate::contract::cursor::{Cursor, Keys, Spot};
+use crate::contract::cursor::{Cursor, Keys, Name, Spot};
 use crate::contract::reader::Reader;
 use crate::contract::slips;
 use crate::report::Code;
@@ -13,15 +14,16 @@ use crate::report::Code;
 pub(crate) enum Entry {
     #[default]
     Fresh,
-    /// The object also holds an enum's tag. If that came first, the cursor is already past it.
-    Tagged { start: usize, tag: &'static str, passed: bool },
+    /// The object also holds an enum's tag, which has been read. If that came first, the cursor is
+    /// past it. If not, the cursor is before the object, and `late` is where the tag's key starts.
+    Tagged { start: usize, tag: &'static Name, late: Option<NonZeroUsize> },
     /// The object belongs to another struct, which answers for the keys that are not ours.
     Flattened,
 }
 
 /// An object that is being read.
 pub struct Object<'s, 'a> {
-    pub(super) shape: &'static Shape,
+    pub(crate) shape: &'static Shape,
     /// The offset of each field's value, or 0 while its key has not been seen.
     pub(super) seen: &'s mut [usize],
     /// Before the opening brace.
@@ -47,11 +49,11 @@ pub(super) struct Rare<'a> {
 
 impl<'s, 'a> Object<'s, 'a> {
     /// `seen` has a zero for each field of `shape`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn open(cx: &mut Cursor<'a>, shape: &'static Shape, seen: &'s mut [usize]) -> Option<Self> {
         let entry = std::mem::take(&mut cx.entry);
         let (pos, first) = match entry {
-            Entry::Tagged { start, passed: true, .. } => (start, false),
+            Entry::Tagged { start, late: None, .. } => (start, false),
             _ => (cx.open(b'{')?, true),
         };
         let start = Spot { pos, depth: cx.spot().depth - 1 };
@@ -59,10 +61,12 @@ impl<'s, 'a> Object<'s, 'a> {
     }
 
     /// The index of the next field, with the cursor at its value. `None` ends the object.
-    #[inline]
-    pub fn next(&mut self, cx: &mut Cursor<'a>) -> Option<usize> {
+    ///
+    /// `shape` is the object's own. As an argument it is a constant, so the keys are compiled in.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn next(&mut self, cx: &mut Cursor<'a>, shape: &Shape) -> Option<usize> {
         loop {
-            if self.rare.is_some()
+            if !shape.waits.is_empty()
                 && let Some(index) = self.postponed(cx)
             {
                 return Some(index);
@@ -71,15 +75,7 @@ impl<'s, 'a> Object<'s, 'a> {
                 return None;
             }
             let at = cx.at_key()?;
-            let window = cx.window();
-            let index = match self.shape.fields.get(self.guess) {
-                Some(name) if cx.eat_name(window, name) => self.guess,
-                _ => match self.look_up(cx) {
-                    Some(index) => index,
-                    None => continue,
-                },
-            };
-            self.guess = index + 1;
+            let Some(index) = self.guess(cx, shape.fields).or_else(|| self.look_up(cx)) else { continue };
             let seen = self.seen.get_mut(index)?;
             self.repeated = *seen != 0;
             if self.repeated {
@@ -87,21 +83,34 @@ impl<'s, 'a> Object<'s, 'a> {
             }
             cx.colon();
             *seen = cx.start();
-            if self.shape.waits.is_empty() || !self.postpone(cx, index) {
+            if shape.waits.is_empty() || !self.postpone(cx, index) {
                 return Some(index);
             }
         }
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn guess(&mut self, cx: &mut Cursor<'a>, fields: &[Name]) -> Option<usize> {
+        /// Up to this many keys, trying each is quicker than keeping track.
+        const FEW: usize = 8;
+        if fields.len() <= FEW {
+            return cx.eat_any(fields.iter());
+        }
+        let (before, after) = fields.split_at_checked(self.guess)?;
+        let index = (self.guess + cx.eat_any(after.iter().chain(before))?) % fields.len();
+        self.guess = index + 1;
+        Some(index)
+    }
+
     /// Reads the current field. A field with a fault of its own has no value, so no rule sees it.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read<C: ?Sized, R: Reader<C>>(&self, cx: &mut Cursor<'a>, ctx: &C, reader: &R) -> Option<R::Value> {
         let value = reader.read_clean(cx, ctx);
         if self.repeated { None } else { value }
     }
 
     /// Reads a field that has a default, which `null` asks for.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_or_null<C: ?Sized, R: Reader<C>>(&self, cx: &mut Cursor<'a>, ctx: &C, reader: &R) -> Option<R::Value> {
         if !R::NULLABLE && cx.eat_null() { None } else { self.read(cx, ctx, reader) }
     }
@@ -126,12 +135,8 @@ impl<'s, 'a> Object<'s, 'a> {
     /// Finds the field for a key that was not the guess. Any other key is dealt with here, along
     /// with its value.
     fn look_up(&mut self, cx: &mut Cursor<'a>) -> Option<usize> {
-        let (fields, window) = (self.shape.fields, cx.window());
-        if let Some(index) = fields.iter().position(|name| cx.eat_name(window, name)) {
-            return Some(index);
-        }
         let (at, key) = cx.key()?;
-        let index = fields.iter().position(|name| name.is(&key));
+        let index = self.shape.fields.iter().position(|name| name.is(&key));
         if index.is_none() {
             self.pass_over(cx, at, key);
         }
@@ -139,18 +144,19 @@ impl<'s, 'a> Object<'s, 'a> {
     }
 
     fn pass_over(&mut self, cx: &mut Cursor<'a>, at: usize, key: Cow<'a, str>) {
-        let (is_tag, passed) = match self.entry {
-            Entry::Tagged { tag, passed, .. } => (tag == key, passed),
-            _ => (false, false),
+        let (is_tag, is_read_elsewhere) = match self.entry {
+            Entry::Fresh => (false, false),
+            Entry::Tagged { tag, late, .. } => (tag.text == key, late == NonZeroUsize::new(at)),
+            Entry::Flattened => (false, true),
         };
-        if matches!(self.entry, Entry::Flattened) || self.shape.flattened.iter().any(|inner| inner.count(&key) > 0) {
+        if is_read_elsewhere || self.shape.flattened.iter().any(|inner| inner.count(&key) > 0) {
             cx.colon();
             return cx.skim();
         }
         let unknown = &mut self.rare.get_or_insert_default().unknown;
-        if is_tag && passed || !unknown.insert(key.clone()) {
+        if is_tag || !unknown.insert(key.clone()) {
             cx.duplicate_key(at);
-        } else if !is_tag && !self.shape.open {
+        } else if !self.shape.open {
             cx.fault(at, Code::UnknownField, |cx| self.unknown_key(cx, &key));
         }
         cx.colon();

@@ -1,6 +1,7 @@
 //! Finding out which variant of an enum a value is, in each of serde's four representations.
 
 use std::any::TypeId;
+use std::num::NonZeroUsize;
 
 use super::{Entry, Object, Shape};
 use crate::contract::cursor::{Cursor, Keys, Name, Place};
@@ -39,9 +40,9 @@ pub enum Tagging {
 type Body<'f, 'a> = &'f mut dyn FnMut(&mut Cursor<'a>, usize);
 
 impl Variants {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read<'a, T: 'static>(
-        &self,
+        &'static self,
         cx: &mut Cursor<'a>,
         mut body: impl FnMut(&mut Cursor<'a>, usize) -> Option<T>,
     ) -> Option<T> {
@@ -56,11 +57,10 @@ impl Variants {
     }
 
     /// Reads a string that names a variant.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_name(&self, cx: &mut Cursor<'_>) -> Option<usize> {
         cx.peek();
-        let window = cx.window();
-        self.tagged.iter().position(|variant| cx.eat_name(window, &variant.name)).or_else(|| self.look_up(cx))
+        cx.eat_any(self.tagged.iter().map(|variant| &variant.name)).or_else(|| self.look_up(cx))
     }
 
     fn look_up(&self, cx: &mut Cursor<'_>) -> Option<usize> {
@@ -103,8 +103,8 @@ impl Variants {
         self.tagged.get(index).is_some_and(|variant| variant.unit)
     }
 
-    #[inline]
-    fn read_tagged<'a>(&self, cx: &mut Cursor<'a>, body: Body<'_, 'a>) -> Option<()> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_tagged<'a>(&'static self, cx: &mut Cursor<'a>, body: Body<'_, 'a>) -> Option<()> {
         match &self.tagging {
             Tagging::External => self.read_external(cx, body),
             Tagging::Internal(tag) => self.read_internal(cx, tag, body),
@@ -112,7 +112,7 @@ impl Variants {
         }
     }
 
-    fn read_untagged<'a>(&self, cx: &mut Cursor<'a>, id: TypeId, body: Body<'_, 'a>) {
+    fn read_untagged<'a>(&'static self, cx: &mut Cursor<'a>, id: TypeId, body: Body<'_, 'a>) {
         // All tagged variants together make the first try.
         let tagged = usize::from(!self.tagged.is_empty());
         cx.first_fit(id, tagged + self.untagged.len(), &mut |cx, index| match index.checked_sub(tagged) {
@@ -170,43 +170,47 @@ impl Variants {
     }
 
     /// `{"tag": "variant", ...fields}`.
-    #[inline]
-    fn read_internal<'a>(&self, cx: &mut Cursor<'a>, tag: &Name, body: Body<'_, 'a>) -> Option<()> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_internal<'a>(&self, cx: &mut Cursor<'a>, tag: &'static Name, body: Body<'_, 'a>) -> Option<()> {
         cx.peek();
         let spot = cx.spot();
         cx.open(b'{')?;
         cx.peek();
-        let passed = cx.eat_name(cx.window(), tag);
-        let found = passed || skim_to_key(cx, tag);
-        let index = found.then(|| {
+        let is_first = cx.eat_any([tag]).is_some();
+        let late = if is_first { None } else { skim_to_key(cx, tag) };
+        let index = if is_first || late.is_some() {
             cx.colon();
             self.read_name(cx)
-        });
-        match index {
-            None => self.missing_tag(cx, spot.pos, tag),
-            Some(None) => {}
-            Some(Some(index)) => {
-                if !passed {
-                    cx.rewind(spot, cx.pos());
-                }
-                cx.entry = Entry::Tagged { start: spot.pos, tag: tag.text, passed };
-                if self.is_unit(index) {
-                    Object::open(cx, Shape::empty(self.open), &mut [])?.next(cx);
-                }
-                body(cx, index);
-                return None;
-            }
+        } else {
+            self.missing_tag(cx, spot.pos, tag);
+            None
+        };
+        let Some(index) = index else {
+            cx.seek(spot);
+            cx.skip();
+            return None;
+        };
+        if late.is_some() {
+            cx.rewind(spot, cx.pos());
         }
-        cx.seek(spot);
-        cx.skip();
+        cx.entry = Entry::Tagged { start: spot.pos, tag, late };
+        if self.is_unit(index) {
+            self.read_no_fields(cx);
+        }
+        body(cx, index);
         None
+    }
+
+    fn read_no_fields(&self, cx: &mut Cursor<'_>) -> Option<usize> {
+        let shape = Shape::empty(self.open);
+        Object::open(cx, shape, &mut [])?.next(cx, shape)
     }
 
     /// `{"tag": "variant", "content": data}`.
     fn read_adjacent<'a>(&self, cx: &mut Cursor<'a>, shape: &'static Shape, body: Body<'_, 'a>) -> Option<()> {
         let (mut seen, mut variant) = ([0; 2], None);
         let mut object = Object::open(cx, shape, &mut seen)?;
-        while let Some(field) = object.next(cx) {
+        while let Some(field) = object.next(cx, shape) {
             match (field, variant) {
                 (0, _) => variant = self.read_name(cx),
                 (_, None) => cx.skip(),
@@ -224,17 +228,19 @@ impl Variants {
     }
 }
 
-/// Looks through a just opened object for `key`, and stops after it or after the object.
-fn skim_to_key(cx: &mut Cursor<'_>, key: &Name) -> bool {
+/// Looks through a just opened object for `key`, and gives its offset. It stops after the key, or
+/// else after the object.
+fn skim_to_key(cx: &mut Cursor<'_>, key: &Name) -> Option<NonZeroUsize> {
     let mut first = true;
     while cx.more(std::mem::take(&mut first), b'}') {
-        if cx.key().is_some_and(|(_, found)| found == key.text) {
-            return true;
+        let at = cx.at_key()?;
+        if cx.eat_any([key]).is_some() || cx.string("")? == key.text {
+            return NonZeroUsize::new(at);
         }
         cx.colon();
         cx.skim();
     }
-    false
+    None
 }
 
 /// Reports the rest of an object that should have had only the key at `first`.

@@ -139,7 +139,12 @@ impl fmt::Debug for Source {
 /// Whether `text` holds nothing but whitespace and invisible characters.
 #[inline]
 pub(crate) fn is_blank(text: &str) -> bool {
-    !text.as_bytes().first().is_some_and(u8::is_ascii_graphic) && text.chars().all(chars::is_blank)
+    !text.as_bytes().first().is_some_and(u8::is_ascii_graphic) && is_all_blank(text)
+}
+
+#[inline(never)]
+fn is_all_blank(text: &str) -> bool {
+    text.chars().all(chars::is_blank)
 }
 
 #[cfg(test)]

@@ -20,8 +20,8 @@ static STRING: Pattern = Pattern::new(DECIMAL, DECIMAL);
 impl<C: ?Sized> Decode<C> for Decimal {
     fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
         let at = cx.start();
-        let value = if cx.at_number() {
-            exact(cx.number()?)
+        let value = if cx.peek() != b'"' {
+            exact(cx.number("a number")?)
         } else {
             let text = cx.string("a number")?;
             if !STRING.is_match(&text) {
@@ -55,6 +55,7 @@ fn exact(text: &str) -> Option<Decimal> {
 }
 
 /// A bound on a decimal. It holds `None` for a number that no decimal equals, which nothing passes.
+#[derive(Clone, Copy)]
 pub struct Amount(Option<Decimal>);
 
 impl std::fmt::Display for Amount {

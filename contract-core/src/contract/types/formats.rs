@@ -96,6 +96,7 @@ mod dates {
     );
 
     /// A bound, shown as the model should write such a value. For both crates that is `Debug`.
+    #[derive(Clone, Copy)]
     pub struct Moment<T>(T);
 
     impl<T: std::fmt::Debug> std::fmt::Display for Moment<T> {

@@ -27,7 +27,7 @@ pub trait MapKey: Sized {
     }
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read_key<K: MapKey + Decode<C>, C: ?Sized>(cx: &mut Cursor<'_>, ctx: &C, at: usize) -> Option<K> {
     if K::DIGITS.is_none() {
         return Plain::NEW.read_clean(cx, ctx);

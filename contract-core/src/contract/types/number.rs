@@ -1,11 +1,13 @@
 //! Integers and floats.
 
+use std::fmt::LowerExp;
 use std::num::NonZero;
+use std::str::FromStr;
 
 use schemars::{Schema, json_schema};
 
 use super::MapKey;
-use crate::contract::cursor::Cursor;
+use crate::contract::cursor::{Cursor, POWERS_OF_TEN};
 use crate::contract::decode::Decode;
 use crate::contract::digits::Digits;
 use crate::contract::rules::Number;
@@ -13,45 +15,46 @@ use crate::contract::schema::{Walk, patterns};
 use crate::report::Code;
 
 /// An integer as JSON Schema means it: `3.0` and `3e0` are integers too.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn integer<T: TryFrom<i64> + TryFrom<i128> + TryFrom<u128>>(
     cx: &mut Cursor<'_>,
-    min: Number,
-    max: Number,
+    limits: fn() -> [Number; 2],
 ) -> Option<T> {
-    if !cx.at_number() {
-        return cx.wrong_type("an integer");
-    }
-    let at = cx.pos();
-    let value = match cx.small_integer() {
-        Some(small) => T::try_from(small).ok(),
-        None => match from_digits(cx, at)? {
-            Some(Number::Int(value)) => T::try_from(value).ok(),
-            Some(Number::Big(value)) => T::try_from(value).ok(),
-            _ => None,
-        },
-    };
-    if value.is_none() {
-        out_of_range(cx, at, min, max);
-    }
-    value
+    let short = cx.short_number(|short| {
+        let magnitude = i64::try_from(short.digits).ok().filter(|_| short.scale == 0)?;
+        T::try_from(if short.negative { -magnitude } else { magnitude }).ok()
+    });
+    short.or_else(|| any_integer(cx, limits))
 }
 
-/// The inner `None` is a whole number that no type can hold.
-fn from_digits(cx: &mut Cursor<'_>, at: usize) -> Option<Option<Number>> {
-    let digits = Digits::new(cx.number()?);
+#[inline(never)]
+fn any_integer<T: TryFrom<i128> + TryFrom<u128>>(cx: &mut Cursor<'_>, limits: fn() -> [Number; 2]) -> Option<T> {
+    let at = cx.start();
+    let digits = Digits::new(cx.number("an integer")?);
     if digits.scale() > 0 {
         cx.expected(at, Code::WrongType, "an integer");
         return None;
     }
-    Some(digits.mantissa().and_then(|magnitude| {
-        if digits.negative { 0i128.checked_sub_unsigned(magnitude).map(Number::Int) } else { Some(magnitude.into()) }
-    }))
+    let value = digits.mantissa().and_then(|magnitude| match digits.negative {
+        true => T::try_from(0i128.checked_sub_unsigned(magnitude)?).ok(),
+        false => T::try_from(magnitude).ok(),
+    });
+    if value.is_none() {
+        let [min, max] = limits();
+        cx.expected(at, Code::OutOfRange, format_args!("an integer from {min} to {max}"));
+    }
+    value
 }
 
-#[cold]
-fn out_of_range(cx: &mut Cursor<'_>, at: usize, min: Number, max: Number) {
-    cx.expected(at, Code::OutOfRange, format_args!("an integer from {min} to {max}"));
+/// Parses straight to the width of `T`, so that the number is rounded once.
+#[inline(never)]
+fn any_float<T: FromStr + Into<f64> + LowerExp + Copy>(cx: &mut Cursor<'_>, max: T) -> Option<T> {
+    let at = cx.start();
+    let value = cx.number("a number")?.parse().ok().filter(|&value: &T| value.into().is_finite());
+    if value.is_none() {
+        cx.expected(at, Code::OutOfRange, format_args!("a number no larger than {max:e} in size"));
+    }
+    value
 }
 
 fn bounded(kind: &str, min: impl Into<Number>, max: impl Into<Number>) -> Schema {
@@ -61,9 +64,9 @@ fn bounded(kind: &str, min: impl Into<Number>, max: impl Into<Number>) -> Schema
 macro_rules! integers {
     ($($ty:ty)*) => {$(
         impl<C: ?Sized> Decode<C> for $ty {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-                integer(cx, Self::MIN.into(), Self::MAX.into())
+                integer(cx, || [Self::MIN.into(), Self::MAX.into()])
             }
 
             fn describe(_: &mut Walk, _: &C) -> Schema {
@@ -72,10 +75,10 @@ macro_rules! integers {
         }
 
         impl<C: ?Sized> Decode<C> for NonZero<$ty> {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
                 let at = cx.start();
-                let value = Self::new(integer(cx, Self::MIN.into(), Self::MAX.into())?);
+                let value = Self::new(integer(cx, || [Self::MIN.into(), Self::MAX.into()])?);
                 if value.is_none() {
                     cx.expected(at, Code::OutOfRange, "an integer other than 0");
                 }
@@ -114,18 +117,16 @@ integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 macro_rules! floats {
     ($($ty:ty => $schema:expr;)*) => {$(
         impl<C: ?Sized> Decode<C> for $ty {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-                if !cx.at_number() {
-                    return cx.wrong_type("a number");
-                }
-                let at = cx.pos();
-                // Straight to this width, so that it is rounded once.
-                let value = cx.number()?.parse().ok().filter(|value: &Self| value.is_finite());
-                if value.is_none() {
-                    cx.expected(at, Code::OutOfRange, format_args!("a number no larger than {:e} in size", Self::MAX));
-                }
-                value
+                // While the digits and the power of ten are both exact, one division rounds correctly.
+
+                let short = cx.short_number(|short| {
+                    let power = POWERS_OF_TEN.get(short.scale).filter(|_| short.digits >> Self::MANTISSA_DIGITS == 0)?;
+                    let magnitude = short.digits as i64 as Self / *power as i64 as Self;
+                    Some(if short.negative { -magnitude } else { magnitude })
+                });
+                short.or_else(|| any_float(cx, Self::MAX))
             }
 
             fn describe(_: &mut Walk, _: &C) -> Schema {

@@ -15,7 +15,7 @@ use crate::report::Code;
 macro_rules! strings {
     ($($ty:ty),*) => {$(
         impl<C: ?Sized> Decode<C> for $ty {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
                 cx.string("a string").or_else(|| cx.growing_string()).map(|text| text.into_owned().into())
             }
@@ -46,13 +46,9 @@ impl<C: ?Sized> Decode<C> for char {
 impl MapKey for char {}
 
 impl<C: ?Sized> Decode<C> for bool {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-        match cx.peek() {
-            b't' => cx.literal("true").map(|()| true),
-            b'f' => cx.literal("false").map(|()| false),
-            _ => cx.wrong_type("true or false"),
-        }
+        cx.plain_bool().or_else(|| cx.wrong_type("true or false"))
     }
 
     fn describe(_: &mut Walk, _: &C) -> Schema {

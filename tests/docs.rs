@@ -1,0 +1,23 @@
+//! The README and the manual, whose code runs as doctests.
+
+#[cfg(doctest)]
+macro_rules! pages {
+    ($($(#[$only:meta])* $name:ident: $path:literal)*) => {$(
+        $(#[$only])*
+        #[doc = include_str!(concat!("../", $path))]
+        struct $name;
+    )*};
+}
+
+#[cfg(doctest)]
+pages! {
+    Readme: "README.md"
+    Contracts: "docs/contracts.md"
+    Exchange: "docs/exchange.md"
+    Faults: "docs/faults.md"
+    Grounding: "docs/grounding.md"
+    Journal: "docs/journal.md"
+    #[cfg(feature = "http")]
+    Providers: "docs/providers.md"
+    Streaming: "docs/streaming.md"
+}
