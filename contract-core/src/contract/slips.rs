@@ -1,7 +1,9 @@
 //! Naming the mistakes that models make again and again. Nothing here mends one.
 
+use std::fmt::Display;
+
 use super::cursor::Cursor;
-use crate::report::text::{head, list, quoted};
+use crate::report::text::{head, quoted, with_list};
 
 /// What a reply that does not even start as JSON is instead.
 pub fn instead_of_json(text: &str) -> Option<&'static str> {
@@ -77,7 +79,7 @@ pub fn wrong_type(cx: &Cursor<'_>, at: usize, expected: &str) -> String {
         (b'[', _) => ("the array ", ""),
         _ => ("", ""),
     };
-    format!("expected {expected}, found {what}{found}{advice}")
+    ["expected ", expected, ", found ", what, &found, advice].concat()
 }
 
 /// Whether `text` starts like the array or object that was `expected`.
@@ -95,28 +97,38 @@ pub fn first_member(cx: &Cursor<'_>, at: usize) -> Option<(String, usize)> {
     Some((key.into_owned(), scan.start()))
 }
 
-/// `names` in quotes, after a word on the one that `found` was probably meant to be.
-pub fn choices<'n>(found: &str, noun: &str, names: impl Iterator<Item = &'n str> + Clone) -> String {
-    let allowed = list(names.clone().map(quoted));
-    if allowed.is_empty() {
-        return format!("no {noun} are allowed here");
+/// `lead`, then a word on the name that `found` was probably meant to be, then all the `names`.
+pub fn choices<'n>(
+    lead: impl Display,
+    found: &str,
+    noun: &str,
+    names: impl Iterator<Item = &'n str> + Clone,
+) -> String {
+    if names.clone().next().is_none() {
+        return format!("{lead}; no {noun} are allowed here");
     }
-    format!("{}the allowed {noun} are {allowed}", near_miss(found, names))
+    let hint = match near_miss(found, names.clone()) {
+        None => String::new(),
+        Some((0, name)) => format!("letter case counts, so write {}; ", quoted(name)),
+        Some((_, name)) => format!("did you mean {}? ", quoted(name)),
+    };
+    with_list(format!("{lead}; {hint}the allowed {noun} are "), names.map(quoted))
 }
 
-fn near_miss<'n>(found: &str, names: impl Iterator<Item = &'n str>) -> String {
+/// The nearest name that is near, and its edit distance, with no regard to letter case.
+fn near_miss<'n>(found: &str, names: impl Iterator<Item = &'n str>) -> Option<(usize, &'n str)> {
     // Edit distance is quadratic, and nothing this long is a slip of the pen.
-    let found = head(found, 80).to_lowercase();
+    let found = head(found, 80);
     let most = found.chars().count() / 3;
-    let nearest = names
+    // One edit adds at most one letter and removes at most one, which rules out most names cheaply.
+    let letters = |text: &str| text.bytes().filter(u8::is_ascii).fold(0u32, |set, byte| set | 1 << (byte % 32));
+    let (own, within) = (letters(found), |set: u32| set.count_ones() as usize <= most);
+    names
         .filter(|name| name.len().abs_diff(found.len()) <= 2 * most)
-        .map(|name| (strsim::osa_distance(&found, &name.to_lowercase()), name))
-        .min_by_key(|&(distance, _)| distance);
-    match nearest {
-        Some((0, name)) => format!("letter case counts, so write {}; ", quoted(name)),
-        Some((distance, name)) if distance <= most => format!("did you mean {}? ", quoted(name)),
-        _ => String::new(),
-    }
+        .filter(|name| within(own & !letters(name)) && within(letters(name) & !own))
+        .map(|name| (strsim::osa_distance(&found.to_lowercase(), &name.to_lowercase()), name))
+        .min_by_key(|&(distance, _)| distance)
+        .filter(|&(distance, _)| distance <= most)
 }
 
 pub const ECHOED_SCHEMA: &str = "this is the schema itself; send data that follows the schema";

@@ -122,7 +122,7 @@ fn judge_all<T>(
         return Err(unread(&reply.raw(), stop(), limits));
     }
     if reply.calls().is_empty() {
-        let message = format!("no tool was called; {}", slips::choices("", "tools", names.iter().copied()));
+        let message = slips::choices("no tool was called", "", "tools", names.iter().copied());
         return Err(alone(reply.text(), stop(), Fault::new(Path::root(), Code::MissingField, message), limits));
     }
     let (mut passed, mut faults, mut failed) = (Vec::new(), Vec::from_iter(of_the_turn), Vec::new());
@@ -153,9 +153,13 @@ fn judge_call<T>(
     read: &impl Fn(usize, &mut Cursor<'_>) -> Option<T>,
 ) -> Result<Called<T>, Rejection> {
     let Some((index, &name)) = names.iter().enumerate().find(|&(_, &name)| name == call.name) else {
-        let choices = slips::choices(&call.name, "tools", names.iter().copied());
-        let fault =
-            Fault::new(Path::root(), Code::NotAllowed, format!("there is no tool {}; {choices}", quoted(&call.name)));
+        let message = slips::choices(
+            format_args!("there is no tool {}", quoted(&call.name)),
+            &call.name,
+            "tools",
+            names.iter().copied(),
+        );
+        let fault = Fault::new(Path::root(), Code::NotAllowed, message);
         return Err(alone(&call.arguments, stop, fault, limits));
     };
     // A streamed call of a tool without parameters has no arguments at all.

@@ -48,7 +48,7 @@ impl<'a> Record<'a> {
         let Failed { request, reply, rejection, .. } = *failed;
         let since_epoch = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         let faults = rejection.faults().iter().map(|fault| StoredFault {
-            path: fault.path().abridged(),
+            path: fault.path().abridged().to_string(),
             code: fault.code(),
             message: fault.message().into(),
         });

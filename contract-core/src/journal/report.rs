@@ -116,7 +116,7 @@ impl Report {
             self.tally(path, *code).recorded += 1;
         }
         for fault in rejection.iter().flat_map(Rejection::faults) {
-            self.tally(&fault.path().abridged(), fault.code()).now += 1;
+            self.tally(&fault.path().abridged().to_string(), fault.code()).now += 1;
         }
         if !case.expect.is_met_by(rejection.as_ref()) {
             self.changes.push(Change { line: case.line, name: case.name.clone(), expected: case.expect, rejection });

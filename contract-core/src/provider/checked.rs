@@ -53,8 +53,9 @@ pub(crate) fn check_parsed<T: Decode<C>, C: ?Sized>(
     parsed: &impl Serialize,
     ctx: &C,
 ) -> Result<(T, Box<RawValue>), Rejection> {
-    let json = serde_json::value::to_raw_value(parsed)
-        .map_err(|error| alone("", unseen(), Fault::new(Path::root(), Code::NotJson, error), &Limits::DEFAULT))?;
+    let json = serde_json::value::to_raw_value(parsed).map_err(|error| {
+        alone("", unseen(), Fault::new(Path::root(), Code::NotJson, error.to_string()), &Limits::DEFAULT)
+    })?;
     Ok((check_json(&json, ctx)?, json))
 }
 

@@ -155,7 +155,7 @@ impl fmt::Display for ProviderError {
         if let Some(status) = self.0.status {
             write!(f, "HTTP {status}: ")?;
         }
-        f.write_str(&one_line(&self.0.message, 600))
+        one_line(&self.0.message, 600).fmt(f)
     }
 }
 

@@ -1,6 +1,6 @@
 use std::fmt::{self, Display};
 
-use super::text::one_line;
+use super::text::{is_one_line, one_line};
 use super::{Code, Kind, Path, Segment};
 
 /// Characters of a message. The longest of ours lists allowed values.
@@ -23,8 +23,10 @@ impl Fault {
     /// let fault = Fault::new("owner", Code::UnknownId, "nobody has this id");
     /// assert_eq!(fault.to_string(), "/owner: nobody has this id");
     /// ```
-    pub fn new(path: impl Into<Path>, code: Code, message: impl Display) -> Self {
-        Self { path: path.into(), code, message: one_line(message, MESSAGE) }
+    pub fn new(path: impl Into<Path>, code: Code, message: impl Into<String>) -> Self {
+        let message = message.into();
+        let message = if is_one_line(&message, MESSAGE) { message } else { one_line(message, MESSAGE).to_string() };
+        Self { path: path.into(), code, message }
     }
 
     /// The same fault, as seen from a list whose item `index` has it.

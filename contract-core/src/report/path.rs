@@ -43,8 +43,8 @@ impl Path {
     }
 
     /// For messages and logs: the model chose the keys, so they may be long or hold line breaks.
-    pub(crate) fn abridged(&self) -> String {
-        self.0.iter().flat_map(|segment| ["/".to_owned(), one_line(segment, EXCERPT)]).collect()
+    pub(crate) fn abridged(&self) -> impl fmt::Display {
+        Abridged(self)
     }
 
     /// The steps from the root.
@@ -72,11 +72,20 @@ impl fmt::Display for Path {
     }
 }
 
+struct Abridged<'p>(&'p Path);
+
+impl fmt::Display for Abridged<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.0.iter().try_for_each(|segment| write!(f, "/{}", one_line(segment, EXCERPT)))
+    }
+}
+
 /// Escaped as in RFC 6901.
 impl fmt::Display for Segment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Index(index) => write!(f, "{index}"),
+            Self::Key(key) if !key.bytes().any(|byte| byte == b'~' || byte == b'/') => f.write_str(key),
             Self::Key(key) => key.chars().try_for_each(|c| match c {
                 '~' => f.write_str("~0"),
                 '/' => f.write_str("~1"),

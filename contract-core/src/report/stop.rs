@@ -147,6 +147,6 @@ impl<T: Into<Stop>> From<Option<T>> for Stop {
 
 impl fmt::Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&one_line(&self.word, EXCERPT))
+        one_line(&self.word, EXCERPT).fmt(f)
     }
 }

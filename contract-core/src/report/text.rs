@@ -6,18 +6,18 @@ use std::fmt::{self, Display, Write};
 pub const EXCERPT: usize = 60;
 
 /// `text` with control characters escaped, cut after `max` characters.
-pub fn one_line(text: impl Display, max: usize) -> String {
-    let mut line = Line { text: String::new(), room: max };
-    if write!(line, "{text}").is_err() {
-        line.text.push('…');
-    }
-    line.text
+pub fn one_line(text: impl Display, max: usize) -> impl Display {
+    OneLine(text, max)
 }
 
 /// `text` as a JSON string, cut to an excerpt.
-pub fn quoted(text: &str) -> String {
-    let head = head(text, EXCERPT * 4 + 4);
-    one_line(serde_json::Value::from(head), EXCERPT + 2)
+pub fn quoted(text: &str) -> impl Display {
+    Quoted(text)
+}
+
+/// Whether [`one_line`] is sure to leave `text` as it is.
+pub fn is_one_line(text: &str, max: usize) -> bool {
+    text.len() <= max && text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'))
 }
 
 /// At most the first `bytes` bytes of `text`.
@@ -25,15 +25,14 @@ pub fn head(text: &str, bytes: usize) -> &str {
     (0..=bytes).rev().find_map(|end| text.get(..end.min(text.len()))).unwrap_or_default()
 }
 
-/// `items` joined by commas. A long list ends by saying how many were left out.
-pub fn list(items: impl IntoIterator<Item = String>) -> String {
-    const ROOM: usize = 600;
-    let mut items = items.into_iter();
-    let mut text = items.next().unwrap_or_default();
-    while text.len() < ROOM {
+/// `text`, and then `items` joined by commas. A long list ends by saying how many were left out.
+pub fn with_list(mut text: String, items: impl IntoIterator<Item: Display>) -> String {
+    let (full, mut items, mut comma) = (text.len() + 600, items.into_iter(), "");
+    text.reserve(100);
+    while text.len() < full {
         let Some(item) = items.next() else { return text };
-        text.push_str(", ");
-        text.push_str(&item);
+        text.push_str(std::mem::replace(&mut comma, ", "));
+        write!(text, "{item}").ok();
     }
     match items.count() {
         0 => text,
@@ -41,23 +40,45 @@ pub fn list(items: impl IntoIterator<Item = String>) -> String {
     }
 }
 
+struct Quoted<'a>(&'a str);
+
+impl Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if is_one_line(self.0, EXCERPT) && !self.0.bytes().any(|byte| byte == b'"' || byte == b'\\') {
+            return ["\"", self.0, "\""].into_iter().try_for_each(|part| f.write_str(part));
+        }
+        one_line(serde_json::Value::from(head(self.0, EXCERPT * 4 + 4)), EXCERPT + 2).fmt(f)
+    }
+}
+
+struct OneLine<T>(T, usize);
+
+impl<T: Display> Display for OneLine<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(Line { out: f, room: self.1 }, "{}", self.0).or_else(|_| f.write_char('…'))
+    }
+}
+
 /// Fails once it is full, which stops the formatter: a huge value costs no more than a short one.
-struct Line {
-    text: String,
+struct Line<'a, 'f> {
+    out: &'a mut fmt::Formatter<'f>,
     room: usize,
 }
 
-impl Write for Line {
+impl Write for Line<'_, '_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        for c in text.chars() {
+        if is_one_line(text, self.room) {
+            self.room -= text.len();
+            return self.out.write_str(text);
+        }
+        text.chars().try_for_each(|c| {
             self.room = self.room.checked_sub(1).ok_or(fmt::Error)?;
             match c {
-                '\n' => self.text.push_str("\\n"),
-                _ if is_unprintable(c) => write!(self.text, "\\u{:04x}", u32::from(c))?,
-                _ => self.text.push(c),
+                '\n' => self.out.write_str("\\n"),
+                _ if is_unprintable(c) => write!(self.out, "\\u{:04x}", u32::from(c)),
+                _ => self.out.write_char(c),
             }
-        }
-        Ok(())
+        })
     }
 }
 

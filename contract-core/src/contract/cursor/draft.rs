@@ -58,7 +58,9 @@ impl<'a> Cursor<'a> {
     pub(crate) fn growing_string(&self) -> Option<Cow<'a, str>> {
         let at = self.drafting.as_ref()?.at;
         let rest = self.text.get(at..).filter(|rest| rest.starts_with('"') && self.ended() && !self.on_trial())?;
-        Some(unescape(rest.get(1..)?).0.into())
+        let mut value = String::new();
+        unescape(rest.get(1..)?, &mut value);
+        Some(value.into())
     }
 
     /// Whether the list at `at` is the drafted value. `last` is where its last complete item starts.

@@ -1,64 +1,76 @@
 //! From the offsets of faults to their paths, in one more pass over the text.
 
-use std::cell::OnceCell;
+use smallvec::SmallVec;
 
 use super::Cursor;
-use super::scalar::unescape;
 use crate::report::{Path, Segment};
 
-/// An array or object that the scan is inside.
-enum Open<'a> {
-    Item(usize),
-    BeforeKey,
-    /// The key is decoded once, however many faults lie under it.
-    Member(&'a str, OnceCell<Segment>),
+/// Finds the path at each of a series of offsets. The text before each is known to be JSON.
+pub(super) struct Locator<'a> {
+    scan: Cursor<'a>,
+    /// The arrays and objects that the scan is inside.
+    open: SmallVec<[Open; 8]>,
 }
 
-/// The path of the value or key at each offset. The text before each is known to be JSON.
-pub(super) fn paths(cx: &Cursor<'_>, offsets: impl Iterator<Item = usize>) -> Vec<Path> {
-    let mut targets: Vec<_> = offsets.zip(0..).collect();
-    targets.sort_unstable();
+struct Open {
+    is_object: bool,
+    commas: usize,
+    /// The offset of the current member's key, once the scan has come to it.
+    key: Option<usize>,
+    /// The last key that was decoded and its offset, as many faults may lie under one long key.
+    decoded: Option<(usize, Segment)>,
+}
 
-    let mut paths = vec![Path::root(); targets.len()];
-    let (mut scan, mut open) = (cx.fork(0), Vec::new());
-    for (target, index) in targets {
-        let target = target.min(cx.text.len());
-        while scan.pos < target || scan.pos == target && at_key(&scan, &open) {
-            step(&mut scan, &mut open);
-        }
-        paths[index] = open.iter().filter_map(Open::segment).collect();
+impl<'a> Locator<'a> {
+    pub fn new(cx: &Cursor<'a>) -> Self {
+        Self { scan: cx.fork(0), open: SmallVec::new() }
     }
-    paths
-}
 
-fn at_key(scan: &Cursor<'_>, open: &[Open<'_>]) -> bool {
-    matches!(open.last(), Some(Open::BeforeKey)) && scan.byte(scan.pos) == b'"'
-}
+    /// The path of the value or key at `target`, which is not before the last target.
+    pub fn path(&mut self, target: usize) -> Path {
+        self.advance(target.min(self.scan.text.len()));
+        let Self { scan, open } = self;
+        if let Some(open) = open.last_mut().filter(|_| scan.byte(target) == b'"') {
+            open.key.get_or_insert(target);
+        }
+        open.iter_mut().filter_map(|open| open.segment(scan)).collect()
+    }
 
-fn step<'a>(scan: &mut Cursor<'a>, open: &mut Vec<Open<'a>>) {
-    match (scan.byte(scan.pos), open.last_mut()) {
-        (b'"', last) => {
-            if let (Some(key), Some(last @ Open::BeforeKey)) = (scan.raw_string(), last) {
-                *last = Open::Member(key, OnceCell::new());
+    fn advance(&mut self, target: usize) {
+        let Self { scan, open } = self;
+        while let Some(skipped) = scan.text.as_bytes().get(scan.pos..target).and_then(until_structure) {
+            let at = scan.pos + skipped;
+            scan.pos = at + 1;
+            match (scan.byte(at), open.last_mut()) {
+                (b'"', innermost) => {
+                    if let Some(innermost) = innermost {
+                        innermost.key.get_or_insert(at);
+                    }
+                    scan.pos = at;
+                    scan.raw_string();
+                }
+                (b',', Some(innermost)) => (innermost.commas, innermost.key) = (innermost.commas + 1, None),
+                (b']' | b'}', _) => drop(open.pop()),
+                (opener, _) => open.push(Open { is_object: opener == b'{', commas: 0, key: None, decoded: None }),
             }
-            return;
         }
-        (b'[', _) => open.push(Open::Item(0)),
-        (b'{', _) => open.push(Open::BeforeKey),
-        (b']' | b'}', _) => drop(open.pop()),
-        (b',', Some(Open::Item(index))) => *index += 1,
-        (b',', Some(member)) => *member = Open::BeforeKey,
-        _ => {}
     }
-    scan.pos += 1;
 }
 
-impl Open<'_> {
-    fn segment(&self) -> Option<Segment> {
-        match self {
-            Self::Item(index) => Some(Segment::Index(*index)),
-            Self::BeforeKey => None,
-            Self::Member(key, segment) => Some(segment.get_or_init(|| Segment::Key(unescape(key).0.into())).clone()),
+fn until_structure(bytes: &[u8]) -> Option<usize> {
+    // One bit tells a square bracket from a curly one.
+    bytes.iter().position(|&byte| (byte == b'"') | (byte == b',') | (byte | 0x20 == b'{') | (byte | 0x20 == b'}'))
+}
+
+impl Open {
+    fn segment(&mut self, cx: &Cursor<'_>) -> Option<Segment> {
+        if !self.is_object {
+            return Some(Segment::Index(self.commas));
         }
+        let at = self.key?;
+        if self.decoded.as_ref().is_none_or(|(decoded_at, _)| *decoded_at != at) {
+            self.decoded = Some((at, Segment::Key(cx.fork(at).string("")?.into())));
+        }
+        self.decoded.as_ref().map(|(_, segment)| segment.clone())
     }
 }

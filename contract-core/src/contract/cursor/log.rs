@@ -1,14 +1,17 @@
 //! Faults that reading survives.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 use jiter::Jiter;
+use smallvec::SmallVec;
 
+use super::locate::Locator;
 use super::trial::Misfit;
-use super::{Cursor, Halt, locate};
+use super::{Cursor, Halt};
 use crate::contract::slips;
-use crate::report::text::{EXCERPT, head, one_line};
-use crate::report::{Code, Fault, Kinds, Rejection, Stop};
+use crate::report::text::{EXCERPT, head, is_one_line, one_line};
+use crate::report::{Code, Fault, Kinds, Path, Rejection, Stop};
 
 /// The offset of a value that is not in the text, such as a default.
 pub const NOWHERE: usize = usize::MAX;
@@ -31,6 +34,8 @@ impl From<usize> for Place {
 
 struct Finding {
     place: Place,
+    /// Worked out from the place when reading is over.
+    path: Path,
     code: Code,
     message: String,
 }
@@ -45,7 +50,7 @@ pub(super) struct Log {
     stand_in: Option<Place>,
 }
 
-impl Cursor<'_> {
+impl<'a> Cursor<'a> {
     /// Notes a fault. `message` is called only if the fault is stored.
     #[cold]
     pub(crate) fn fault(&mut self, place: impl Into<Place>, code: Code, message: impl FnOnce(&Self) -> String) {
@@ -55,7 +60,7 @@ impl Cursor<'_> {
             if self.log.stand_in.is_some_and(|place| place.key.is_some()) {
                 message = format!("give a value here, since the default will not do: {message}");
             }
-            self.log.stored.insert(index, Finding { place, code, message });
+            self.log.stored.insert(index, Finding { place, path: Path::root(), code, message });
             self.log.stored.truncate(self.limits.faults);
         }
     }
@@ -70,14 +75,15 @@ impl Cursor<'_> {
             self.fault_on_trial(code);
             return None;
         }
+        let index = self.log.stored.partition_point(|finding| finding.place.rank <= place.rank);
         // Two rules can come upon the same thing, as `non_empty` and `quote_from` do on a blank quote.
+        let mut nearby = self.log.stored[..index].iter().rev().take_while(|found| found.place.rank >= place.at);
         let same = |found: &Finding| found.code == code && (found.place.at, found.place.key) == (place.at, place.key);
-        if code != Code::Rule && self.log.stored.iter().any(same) {
+        if code != Code::Rule && nearby.any(same) {
             return None;
         }
         self.log.count += 1;
         self.log.kinds.insert(code.kind());
-        let index = self.log.stored.partition_point(|finding| finding.place.rank <= place.rank);
         (index < self.limits.faults).then_some(index)
     }
 
@@ -90,8 +96,8 @@ impl Cursor<'_> {
     /// Gives the fault just noted at `at` a more exact expectation, if it has that code.
     #[cold]
     pub(crate) fn reword(&mut self, at: usize, code: Code, expected: impl Display) {
-        let last = self.log.stored.iter().rposition(|finding| finding.place.at == at && finding.code == code);
-        if let Some(index) = last {
+        let index = self.log.stored.partition_point(|finding| finding.place.rank < at);
+        if self.log.stored.get(index).is_some_and(|finding| (finding.place.at, finding.code) == (at, code)) {
             self.log.stored[index].message = format!("expected {expected}, found {}", self.found(at));
         }
     }
@@ -131,17 +137,17 @@ impl Cursor<'_> {
     }
 
     /// A short excerpt of the value at `at`.
-    pub(crate) fn found(&self, at: usize) -> String {
-        let Some(rest) = self.text.get(at..) else { return "another value".to_owned() };
+    pub(crate) fn found(&self, at: usize) -> Cow<'a, str> {
+        let Some(rest) = self.text.get(at..) else { return "another value".into() };
         let mut value = head(rest, EXCERPT * 8);
         let mut jiter = Jiter::new(value.as_bytes());
         if jiter.next_skip().is_ok() {
             value = head(value, jiter.current_index());
         }
-        if !value.contains('\n') {
-            return one_line(value, EXCERPT);
+        if is_one_line(value, EXCERPT) {
+            return value.into();
         }
-        one_line(value.lines().map(str::trim_ascii).collect::<Vec<_>>().join(" "), EXCERPT)
+        one_line(value.lines().map(str::trim_ascii).collect::<Vec<_>>().join(" "), EXCERPT).to_string().into()
     }
 
     pub(crate) fn has_logged(&self) -> bool {
@@ -154,16 +160,14 @@ impl Cursor<'_> {
 
     /// Everything that was found wrong, apart from a halt.
     pub(crate) fn logged(&mut self, stop: Stop) -> Rejection {
-        let Log { stored, count, kinds, .. } = std::mem::take(&mut self.log);
-        let omitted = count - stored.len();
-        let paths = locate::paths(self, stored.iter().map(|finding| finding.place.at));
-        let faults = stored.into_iter().zip(paths).map(|(Finding { place, code, message }, path)| {
-            let path = match place.key {
-                Some(key) => path.key(key),
-                None => path,
-            };
-            Fault::new(path, code, message)
-        });
+        let Log { mut stored, count, kinds, .. } = std::mem::take(&mut self.log);
+        let (omitted, mut locator) = (count - stored.len(), Locator::new(self));
+        let mut by_offset: SmallVec<[_; 8]> = stored.iter_mut().collect();
+        by_offset.sort_unstable_by_key(|finding| finding.place.at);
+        for Finding { place, path, .. } in by_offset {
+            *path = place.key.into_iter().fold(locator.path(place.at), Path::key);
+        }
+        let faults = stored.into_iter().map(|Finding { path, code, message, .. }| Fault::new(path, code, message));
         Rejection::new(self.text, stop, faults.collect(), self.limits.complaint_bytes).omitting(omitted, kinds.iter())
     }
 }

@@ -21,7 +21,6 @@ pub use log::NOWHERE;
 pub(crate) use log::Place;
 pub use name::Name;
 pub(crate) use nest::Keys;
-pub(crate) use plain::POWERS_OF_TEN;
 
 use super::Limits;
 use super::shape::Entry;
@@ -38,6 +37,8 @@ pub struct Cursor<'a> {
     halt: Option<Halt>,
     log: log::Log,
     trials: trial::Trials,
+    /// Where strings with escapes are decoded.
+    scratch: String,
     /// Whether the text is the start of a stream, so that more may follow.
     pub(crate) unfinished: bool,
     /// Set while a partial view is drawn.
@@ -71,6 +72,7 @@ impl<'a> Cursor<'a> {
             halt: None,
             log: log::Log::default(),
             trials: trial::Trials::default(),
+            scratch: String::new(),
             unfinished: false,
             drafting: None,
             entry: Entry::Fresh,

@@ -8,14 +8,42 @@ const fn each_byte(byte: u8) -> u64 {
     u64::from_le_bytes([byte; 8])
 }
 
-pub(crate) const POWERS_OF_TEN: [u64; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+const POWERS_OF_TEN: [i64; 16] = {
+    let (mut powers, mut index) = ([1; 16], 1);
+    while index < powers.len() {
+        powers[index] = powers[index - 1] * 10;
+        index += 1;
+    }
+    powers
+};
 
-/// `digits / 10^scale`, written with no exponent and at most eight digits on each side of the point.
+/// A number with no exponent: `digits / 10^scale`.
 #[derive(Clone, Copy)]
-pub(crate) struct Short {
-    pub negative: bool,
-    pub digits: u64,
-    pub scale: usize,
+pub(crate) struct Decimal<'a> {
+    text: &'a str,
+    negative: bool,
+    /// Exact for up to 18 digits.
+    digits: i64,
+    count: usize,
+    scale: usize,
+}
+
+impl Decimal<'_> {
+    #[inline]
+    pub fn integer(self) -> Option<i64> {
+        (self.scale == 0 && self.count <= 18).then(|| if self.negative { -self.digits } else { self.digits })
+    }
+
+    #[inline]
+    pub fn float(self) -> Option<f64> {
+        match POWERS_OF_TEN.get(self.scale) {
+            // Both operands are exact, so the one division rounds correctly.
+            Some(&power) if self.count <= 15 => {
+                Some(self.digits as f64 / power as f64 * if self.negative { -1.0 } else { 1.0 })
+            }
+            _ => self.text.parse().ok(),
+        }
+    }
 }
 
 impl<'a> Cursor<'a> {
@@ -29,41 +57,41 @@ impl<'a> Cursor<'a> {
         Some(text)
     }
 
-    /// Consumes a short number, if one is next and `convert` can take it exactly.
+    /// Consumes a number of ordinary length with no exponent, if one is next and `convert` can take it exactly.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn short_number<T>(&mut self, convert: impl FnOnce(Short) -> Option<T>) -> Option<T> {
+    pub(crate) fn plain_number<T>(&mut self, convert: impl FnOnce(Decimal<'a>) -> Option<T>) -> Option<T> {
         let negative = self.peek() == b'-';
         let start = self.pos + usize::from(negative);
-        let (mut digits, point) = self.digit_run(start)?;
+        let (mut digits, point) = self.digit_run(start, 0)?;
         let (mut end, mut scale) = (point, 0);
         if self.byte(point) == b'.' {
-            let fraction;
-            (fraction, end) = self.digit_run(point + 1)?;
+            (digits, end) = self.digit_run(point + 1, digits)?;
             scale = end - point - 1;
-            digits = digits * POWERS_OF_TEN.get(scale)? + fraction;
         }
+        let count = point - start + scale;
         let has_leading_zero = (self.byte(start) == b'0') & (point > start + 1);
-        // More digits or an exponent may follow, and at the end of the text anything may.
-        if has_leading_zero | matches!(self.byte(end), b'0'..=b'9' | b'e' | b'E' | 0) {
+        // At the end of the text, anything may follow.
+        if has_leading_zero | (count > 22) | matches!(self.byte(end), b'e' | b'E' | 0) {
             return None;
         }
-        let value = convert(Short { negative, digits, scale })?;
+        let value = convert(Decimal { text: self.text.get(self.pos..end)?, negative, digits, count, scale })?;
         self.pos = end;
         Some(value)
     }
 
-    /// The value and the end of one to eight digits. No branch depends on how many there are.
+    /// `value` with the one to 24 digits at `start` appended, and their end.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn digit_run(&self, start: usize) -> Option<(u64, usize)> {
-        let word = self.word(start) ^ each_byte(b'0');
-        // A digit is now below 10. A sum carries only into the bytes above, so the lowest flag is exact.
-        let flags = (word.wrapping_add(each_byte(0x80 - 10)) | word) & each_byte(0x80);
-        let len = flags.trailing_zeros() / 8;
-        // Neighbours are merged into numbers of two digits, then of four, then of eight.
-        let ones = word.checked_shl(64 - 8 * len)?;
-        let pairs = ones.wrapping_mul(10).wrapping_add(ones >> 8) & 0x00ff_00ff_00ff_00ff;
-        let fours = pairs.wrapping_mul(100).wrapping_add(pairs >> 16) & 0x0000_ffff_0000_ffff;
-        Some((fours.wrapping_mul(10_000).wrapping_add(fours >> 32) & 0xffff_ffff, start + len as usize))
+    fn digit_run(&self, start: usize, mut value: i64) -> Option<(i64, usize)> {
+        let mut end = start;
+        for _ in 0..3 {
+            let (digits, len) = leading_digits(self.word(end));
+            value = value.wrapping_mul(*POWERS_OF_TEN.get(len)?).wrapping_add(digits);
+            end += len;
+            if len < 8 {
+                break;
+            }
+        }
+        (end > start).then_some((value, end))
     }
 
     /// `true` or `false`, with no branch on which.
@@ -94,23 +122,36 @@ fn tiny_word(bytes: &[u8], at: usize) -> u64 {
     bytes.iter().skip(at).rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 
+/// The value and the count of the digits that `word` starts with. No branch depends on the count.
+#[inline]
+fn leading_digits(word: u64) -> (i64, usize) {
+    let word = word ^ each_byte(b'0');
+    // A digit is now below 10. A sum carries only into the bytes above, so the lowest flag is exact.
+    let len = ((word.wrapping_add(each_byte(0x80 - 10)) | word) & each_byte(0x80)).trailing_zeros() / 8;
+    // Neighbours are merged into numbers of two digits, then of four, then of eight.
+    let ones = word.unbounded_shl(64 - 8 * len);
+    let pairs = ones.wrapping_mul(10).wrapping_add(ones >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = pairs.wrapping_mul(100).wrapping_add(pairs >> 16) & 0x0000_ffff_0000_ffff;
+    (i64::from(fours.wrapping_mul(10_000).wrapping_add(fours >> 32) as u32), len as usize)
+}
+
 /// How many bytes come before the first quote, backslash or control character.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn plain_len(bytes: &[u8]) -> usize {
-    const SHORT: usize = 64;
+    /// Text that has been plain for so long is likely to go on.
+    const LONG: usize = 64;
     let mut len = 0;
     while let Some(word) = bytes.get(len..).and_then(<[u8]>::first_chunk) {
         let word = u64::from_le_bytes(*word);
-        // A subtraction borrows only from the bytes above, so the lowest flag is exact.
+        // `is_plain` on eight bytes. A subtraction borrows only from those above, so the lowest flag is exact.
         let below = |word: u64, bound: u8| word.wrapping_sub(each_byte(bound)) & !word;
-        // Flipping one bit turns `"` into a space, and keeps control characters below that.
         let flags = (below(word ^ each_byte(2), b' ' + 1) | below(word ^ each_byte(b'\\'), 1)) & each_byte(0x80);
         if flags != 0 {
             return len + flags.trailing_zeros() as usize / 8;
         }
         len += 8;
-        if len == SHORT {
-            len += plain_blocks(&bytes[SHORT..]);
+        if len == LONG {
+            len += plain_blocks(&bytes[LONG..]);
         }
     }
     len + bytes.iter().skip(len).take_while(|&&byte| is_plain(byte)).count()
@@ -124,7 +165,8 @@ fn plain_blocks(bytes: &[u8]) -> usize {
     bytes.as_chunks().0.iter().take_while(is_plain).count() * 64
 }
 
+/// Flipping one bit turns `"` into a space, and keeps control characters below that.
 #[inline]
-fn is_plain(byte: u8) -> bool {
+pub(super) fn is_plain(byte: u8) -> bool {
     (byte ^ 2 > b' ') & (byte != b'\\')
 }

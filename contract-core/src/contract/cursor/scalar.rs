@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use jiter::{Jiter, Peek};
 
 use super::Cursor;
-use super::plain::plain_len;
+use super::plain::{is_plain, plain_len};
 
 impl<'a> Cursor<'a> {
     /// The text between a string's quotes, with its escapes checked but left in.
@@ -15,13 +15,21 @@ impl<'a> Cursor<'a> {
     }
 
     fn escaped_string(&mut self) -> Option<String> {
-        let (value, len) = unescape(self.text.get(self.pos + 1..)?);
+        /// Enough for most strings, whose length is not known until they end.
+        const ROOM: usize = 2048;
+        let rest = self.text.get(self.pos + 1..)?;
+        self.scratch.clear();
+        self.scratch.reserve(rest.len().min(ROOM));
+        let len = unescape(rest, &mut self.scratch);
         if self.byte(self.pos + 1 + len) != b'"' {
             // For what is wrong with it.
             self.any_string();
             return None;
         }
         self.pos += len + 2;
+        // Copying a short string is quicker than shrinking its buffer.
+        let mut value = if len < ROOM / 8 { self.scratch.clone() } else { std::mem::take(&mut self.scratch) };
+        value.shrink_to_fit();
         Some(value)
     }
 
@@ -88,46 +96,61 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// The value of the string that `text` starts in, up to its closing quote, a bad escape or the end
-/// of `text`, and where that is.
-///
-/// jiter can decode too, but it takes bytes: it would check the UTF-8 again, in a buffer that we
-/// would then copy.
-pub(super) fn unescape(text: &str) -> (String, usize) {
-    /// The length is not known until the end, so the first allocation is a guess.
-    const ROOM: usize = 1024;
-    let (mut value, mut rest) = (String::with_capacity(text.len().min(ROOM)), text);
+/// Decodes the string that `text` starts in, up to its closing quote, a bad escape or the end of
+/// `text`, and tells where that is. jiter can decode too, but it would check the UTF-8 again.
+pub(super) fn unescape(text: &str, value: &mut String) -> usize {
+    let mut rest = text;
     while let Some((plain, after)) = rest.split_at_checked(plain_len(rest.as_bytes())) {
         value.push_str(plain);
         rest = after;
-        let Some((c, after)) = escape(rest) else { break };
-        value.push(c);
-        rest = after;
+        while let Some((c, after)) = escape(rest) {
+            value.push(c);
+            rest = after;
+        }
+        if !rest.bytes().next().is_some_and(is_plain) {
+            break;
+        }
     }
-    value.shrink_to_fit();
-    (value, text.len() - rest.len())
+    text.len() - rest.len()
 }
 
 /// The character for the escape that `text` starts with, and the text after it.
 #[inline]
 fn escape(text: &str) -> Option<(char, &str)> {
-    let c = match text.as_bytes().first_chunk()? {
-        br"\n" => '\n',
-        br#"\""# => '"',
-        br"\\" => '\\',
-        br"\/" => '/',
-        br"\t" => '\t',
-        br"\r" => '\r',
-        br"\b" => '\u{8}',
-        br"\f" => '\u{c}',
-        _ => {
-            let unit = |at: usize| {
-                let hex = text.as_bytes().get(at..at + 6)?.strip_prefix(br"\u")?;
-                hex.iter().try_fold(0, |unit, &digit| Some(unit << 4 | char::from(digit).to_digit(16)? as u16))
-            };
-            let c = char::decode_utf16([0, 6].into_iter().map_while(unit)).next()?.ok()?;
-            return Some((c, text.get(6 * c.len_utf16()..)?));
-        }
+    let [b'\\', letter, ..] = text.as_bytes() else { return None };
+    let c = match letter {
+        b'u' => return unicode_escape(text),
+        b'"' | b'\\' | b'/' => *letter,
+        b'n' => b'\n',
+        b't' => b'\t',
+        b'r' => b'\r',
+        b'b' => 0x08,
+        b'f' => 0x0c,
+        _ => return None,
     };
-    Some((c, text.get(2..)?))
+    Some((char::from(c), text.get(2..)?))
+}
+
+#[inline]
+fn unicode_escape(text: &str) -> Option<(char, &str)> {
+    /// A table, since whether a digit is a letter cannot be predicted.
+    const HEX: [i8; 256] = {
+        let (mut values, mut byte) = ([-1; 256], 0u8);
+        while byte < 128 {
+            if let Some(value) = (byte as char).to_digit(16) {
+                values[byte as usize] = value as i8;
+            }
+            byte += 1;
+        }
+        values
+    };
+    let unit = |at: usize| {
+        let [b'\\', b'u', digits @ ..] = text.as_bytes().get(at..)?.first_chunk::<6>()? else { return None };
+        u16::try_from(digits.iter().fold(0, |unit, &digit| unit << 4 | i32::from(HEX[usize::from(digit)]))).ok()
+    };
+    let first = unit(0)?;
+    match char::from_u32(first.into()) {
+        Some(c) => Some((c, text.get(6..)?)),
+        None => Some((char::decode_utf16([first, unit(6)?]).next()?.ok()?, text.get(12..)?)),
+    }
 }

@@ -64,7 +64,7 @@ impl fmt::Display for Literal<'_> {
         match self {
             Self::Bool(value) => value.fmt(f),
             Self::Number(number) => number.fmt(f),
-            Self::Text(text) => f.write_str(&quoted(text)),
+            Self::Text(text) => quoted(text).fmt(f),
         }
     }
 }

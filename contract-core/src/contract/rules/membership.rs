@@ -12,7 +12,7 @@ use crate::contract::cursor::Cursor;
 use crate::contract::reader::{Ruled, Rules};
 use crate::contract::slips;
 use crate::report::Code;
-use crate::report::text::list;
+use crate::report::text::with_list;
 
 /// Called as a method, so that references, `Arc`s, `Vec`s and lock guards all deref to one.
 #[diagnostic::on_unimplemented(
@@ -131,8 +131,8 @@ impl<T: Id<Key: Wire>, S: ?Sized + Choices<T::Key>> Rule<T> for OneOf<'_, S> {
 fn not_allowed(found: &Literal<'_>, choices: &[Literal<'_>]) -> String {
     let names = choices.iter().filter_map(|choice| if let Literal::Text(name) = choice { Some(&**name) } else { None });
     match found {
-        Literal::Text(text) => format!("{found} is not allowed; {}", slips::choices(text, "values", names)),
-        _ => format!("{found} is not allowed; the allowed values are {}", list(choices.iter().map(Literal::to_string))),
+        Literal::Text(text) => slips::choices(format_args!("{found} is not allowed"), text, "values", names),
+        _ => with_list(format!("{found} is not allowed; the allowed values are "), choices),
     }
 }
 

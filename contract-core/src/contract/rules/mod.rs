@@ -21,7 +21,7 @@ pub use membership::{IdSet, Lookup};
 pub use number::Number;
 pub use pattern::Pattern;
 pub use quote::{NamedBy, source};
-pub use range::{IntoBound, Ranged};
+pub use range::IntoBound;
 pub use text::Text;
 
 /// One rule on a value of type `T`.

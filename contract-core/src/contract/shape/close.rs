@@ -143,6 +143,6 @@ impl Cursor<'_> {
     /// A `rule(...)` on the value at `at`, which the cursor is just past, does not hold.
     #[cold]
     pub fn broken_rule(&mut self, at: usize, message: Arguments<'_>) {
-        self.fault(self.at_close(at), Code::Rule, |_| one_line(message, 400));
+        self.fault(self.at_close(at), Code::Rule, |_| one_line(message, 400).to_string());
     }
 }

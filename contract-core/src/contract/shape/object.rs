@@ -92,12 +92,12 @@ impl<'s, 'a> Object<'s, 'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn guess(&mut self, cx: &mut Cursor<'a>, fields: &[Name]) -> Option<usize> {
         /// Up to this many keys, trying each is quicker than keeping track.
-        const FEW: usize = 8;
+        const FEW: usize = 16;
         if fields.len() <= FEW {
             return cx.eat_any(fields.iter());
         }
         let (before, after) = fields.split_at_checked(self.guess)?;
-        let index = (self.guess + cx.eat_any(after.iter().chain(before))?) % fields.len();
+        let index = cx.eat_any(after).map(|offset| self.guess + offset).or_else(|| cx.eat_any(before))?;
         self.guess = index + 1;
         Some(index)
     }
@@ -170,7 +170,7 @@ impl<'s, 'a> Object<'s, 'a> {
         if self.is_wrapped_at(cx, scan.start()) {
             return WRAPPER.to_owned();
         }
-        format!("unknown key; {}", slips::choices(key, "keys", self.shape.keys().into_iter()))
+        slips::choices("unknown key", key, "keys", self.shape.keys().into_iter())
     }
 
     /// Whether the value at `at` is an object that starts with one of our own keys.

@@ -1,6 +1,7 @@
 //! Finding out which variant of an enum a value is, in each of serde's four representations.
 
 use std::any::TypeId;
+use std::fmt::Display;
 use std::num::NonZeroUsize;
 
 use super::{Entry, Object, Shape};
@@ -66,9 +67,7 @@ impl Variants {
     fn look_up(&self, cx: &mut Cursor<'_>) -> Option<usize> {
         let at = cx.start();
         if cx.peek() != b'"' && !cx.on_trial() {
-            cx.reject_value(Code::WrongType, |cx| {
-                format!("{}; {}", slips::wrong_type(cx, at, "a string"), self.choices(""))
-            });
+            cx.reject_value(Code::WrongType, |cx| self.choices(slips::wrong_type(cx, at, "a string"), ""));
             return None;
         }
         let text = cx.string("a string")?;
@@ -78,13 +77,13 @@ impl Variants {
             self.tagged.iter().position(|variant| variant.name.spellings().any(|name| name.to_lowercase() == folded))
         });
         if index.is_none() {
-            cx.fault(at, Code::NotAllowed, |_| format!("{} is not allowed; {}", quoted(&text), self.choices(&text)));
+            cx.fault(at, Code::NotAllowed, |_| self.choices(format_args!("{} is not allowed", quoted(&text)), &text));
         }
         index
     }
 
-    fn choices(&self, found: &str) -> String {
-        slips::choices(found, "values", self.tagged.iter().map(|variant| variant.name.text))
+    fn choices(&self, lead: impl Display, found: &str) -> String {
+        slips::choices(lead, found, "values", self.tagged.iter().map(|variant| variant.name.text))
     }
 
     /// The object at `at`, which the cursor is just past, lacks its tag.
@@ -94,7 +93,7 @@ impl Variants {
             let inside = slips::first_member(cx, at).and_then(|(_, value)| slips::first_member(cx, value));
             let wrapped = inside.is_some_and(|(key, _)| key == tag.text);
             let advice = if wrapped { " at the top level of this object, which takes no wrapper key" } else { "" };
-            format!("the required key {} is missing{advice}; {}", quoted(tag.text), self.choices(""))
+            self.choices(format_args!("the required key {} is missing{advice}", quoted(tag.text)), "")
         });
     }
 
@@ -138,19 +137,13 @@ impl Variants {
         }
         if cx.peek() != b'{' && !cx.on_trial() {
             cx.reject_value(Code::WrongType, |cx| {
-                format!(
-                    "{}; {}",
-                    slips::wrong_type(cx, at, "a name, or an object with a name as its key"),
-                    self.choices("")
-                )
+                self.choices(slips::wrong_type(cx, at, "a name, or an object with a name as its key"), "")
             });
             return None;
         }
         cx.open(b'{')?;
         if !cx.more(true, b'}') {
-            cx.fault(at, Code::MissingField, |_| {
-                format!("expected one key, to name the variant; {}", self.choices(""))
-            });
+            cx.fault(at, Code::MissingField, |_| self.choices("expected one key, to name the variant", ""));
             return None;
         }
         let key = cx.at_key()?;

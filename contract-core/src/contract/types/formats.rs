@@ -82,7 +82,7 @@ mod dates {
     use std::cmp::Ordering;
 
     use super::*;
-    use crate::contract::rules::{IntoBound, Ranged};
+    use crate::contract::rules::range::{IntoBound, Ranged};
     use crate::contract::schema::patterns;
 
     static DATE: Format = Format::new(Some("date"), "^[0-9]{4}-[0-9]{2}-[0-9]{2}$", "a date as YYYY-MM-DD");

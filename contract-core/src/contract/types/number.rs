@@ -7,7 +7,7 @@ use std::str::FromStr;
 use schemars::{Schema, json_schema};
 
 use super::MapKey;
-use crate::contract::cursor::{Cursor, POWERS_OF_TEN};
+use crate::contract::cursor::Cursor;
 use crate::contract::decode::Decode;
 use crate::contract::digits::Digits;
 use crate::contract::rules::Number;
@@ -20,17 +20,17 @@ fn integer<T: TryFrom<i64> + TryFrom<i128> + TryFrom<u128>>(
     cx: &mut Cursor<'_>,
     limits: fn() -> [Number; 2],
 ) -> Option<T> {
-    let short = cx.short_number(|short| {
-        let magnitude = i64::try_from(short.digits).ok().filter(|_| short.scale == 0)?;
-        T::try_from(if short.negative { -magnitude } else { magnitude }).ok()
-    });
-    short.or_else(|| any_integer(cx, limits))
+    cx.plain_number(|number| T::try_from(number.integer()?).ok()).or_else(|| any_integer(cx, limits))
 }
 
 #[inline(never)]
 fn any_integer<T: TryFrom<i128> + TryFrom<u128>>(cx: &mut Cursor<'_>, limits: fn() -> [Number; 2]) -> Option<T> {
     let at = cx.start();
-    let digits = Digits::new(cx.number("an integer")?);
+    let text = cx.number("an integer")?;
+    if let Some(value) = text.parse::<i128>().ok().and_then(|plain| T::try_from(plain).ok()) {
+        return Some(value);
+    }
+    let digits = Digits::new(text);
     if digits.scale() > 0 {
         cx.expected(at, Code::WrongType, "an integer");
         return None;
@@ -114,19 +114,20 @@ macro_rules! integers {
 
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
+/// The nearest `f32` to whatever number has `double` as its nearest `f64`, if that can be told.
+#[inline]
+fn single(double: f64) -> Option<f32> {
+    const DROPPED: u32 = f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS;
+    let is_halfway = double.to_bits().trailing_zeros() == DROPPED - 1;
+    Some(double as f32).filter(|single| !is_halfway && (single.is_normal() || double == 0.0))
+}
+
 macro_rules! floats {
-    ($($ty:ty => $schema:expr;)*) => {$(
+    ($($ty:ty, $narrow:expr => $schema:expr;)*) => {$(
         impl<C: ?Sized> Decode<C> for $ty {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-                // While the digits and the power of ten are both exact, one division rounds correctly.
-
-                let short = cx.short_number(|short| {
-                    let power = POWERS_OF_TEN.get(short.scale).filter(|_| short.digits >> Self::MANTISSA_DIGITS == 0)?;
-                    let magnitude = short.digits as i64 as Self / *power as i64 as Self;
-                    Some(if short.negative { -magnitude } else { magnitude })
-                });
-                short.or_else(|| any_float(cx, Self::MAX))
+                cx.plain_number(|number| $narrow(number.float()?)).or_else(|| any_float(cx, Self::MAX))
             }
 
             fn describe(_: &mut Walk, _: &C) -> Schema {
@@ -137,6 +138,6 @@ macro_rules! floats {
 }
 
 floats! {
-    f32 => bounded("number", f32::MIN, f32::MAX);
-    f64 => json_schema!({ "type": "number" });
+    f32, single => bounded("number", f32::MIN, f32::MAX);
+    f64, Some => json_schema!({ "type": "number" });
 }

@@ -1,0 +1,60 @@
+//! Numbers of every length read as the standard library reads them.
+
+use std::fmt::Debug;
+use std::str::FromStr;
+
+use contract_core::{Contract, Decode};
+use fastrand::Rng;
+
+use crate::generate::cases;
+
+fn digits(rng: &mut Rng, most: usize) -> String {
+    (0..rng.usize(1..=most)).map(|_| if rng.u8(..4) == 0 { '0' } else { rng.digit(10) }).collect()
+}
+
+fn whole(rng: &mut Rng, most: usize) -> String {
+    let digits = digits(rng, most);
+    let trimmed = Some(digits.trim_start_matches('0')).filter(|trimmed| !trimmed.is_empty()).unwrap_or("0");
+    format!("{}{trimmed}", if rng.bool() { "-" } else { "" })
+}
+
+/// Near the end of the text and far from it, since the cursor reads eight bytes at a time.
+fn assert_reads<T: Decode + FromStr + Debug>(text: &str, fits: fn(&T) -> bool) {
+    let expected = text.parse::<T>().ok().filter(fits).map(|value| vec![value]);
+    for padding in [0, 20] {
+        let read = Vec::<T>::check(&format!("[{text}{:padding$}]", ""), "stop").ok();
+        // `Debug` tells 0.0 from -0.0.
+        assert_eq!(format!("{read:?}"), format!("{expected:?}"), "{text}");
+    }
+}
+
+#[test]
+fn integers_are_exact() {
+    let mut rng = Rng::with_seed(1);
+    for text in (0..cases(5000)).map(|_| whole(&mut rng, 41)).filter(|text| text != "-0") {
+        assert_reads::<u8>(&text, |_| true);
+        assert_reads::<i64>(&text, |_| true);
+        assert_reads::<u64>(&text, |_| true);
+        assert_reads::<i128>(&text, |_| true);
+    }
+}
+
+#[test]
+fn floats_are_rounded_once_and_correctly() {
+    let mut rng = Rng::with_seed(2);
+    let random = (0..cases(5000)).map(|_| format!("{}.{}", whole(&mut rng, 12), digits(&mut rng, 28)));
+    // The first two are just beside a point halfway between two `f32`s, and are that point as `f64`s.
+    let edges = [
+        "16777217.000000001",
+        "16777218.999999999",
+        "9007199254740993.0",
+        "9007199254740989.0",
+        "-0.0",
+        "1e-40",
+        "1e39",
+    ];
+    for text in random.chain(edges.map(String::from)) {
+        assert_reads::<f32>(&text, |value| value.is_finite());
+        assert_reads::<f64>(&text, |value| value.is_finite());
+    }
+}
