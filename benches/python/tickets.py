@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 import instructor
+from instructor.core import InstructorError
 from openai import OpenAI
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
@@ -80,7 +81,7 @@ def row(name: str, mode: instructor.Mode) -> None:
                 temperature=0,
             )
             count.update(accepted=1, wrong=value.owner != ticket["owner"])
-        except instructor.core.InstructorError as error:
+        except InstructorError as error:
             count[kind(error)] += 1
     refused = " / ".join(str(count[k]) for k in ("malformed", "invalid", "ungrounded"))
     each = f"{count['tokens'] / count['accepted']:.0f}" if count["accepted"] else "none"

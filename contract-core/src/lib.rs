@@ -1,4 +1,43 @@
-//! One type definition drives both ends of a model call.
+//! One type definition drives both ends of a model call: the schema and prompt that go out, and the
+//! check on what comes back. A reply that does not meet the contract never becomes a value.
+//!
+//! ```
+//! use contract_core::{Contract, Script};
+//!
+//! /// Review a drawing against its brief.
+//! #[derive(Debug, Contract)]
+//! #[contract(order(explanation, verdict))]
+//! struct Review {
+//!     #[contract(non_empty)]
+//!     explanation: String,
+//!     verdict: Verdict,
+//!     #[contract(required_if(verdict = Verdict::Ask))]
+//!     question: Option<String>,
+//! }
+//!
+//! #[derive(Debug, PartialEq, Contract)]
+//! #[serde(rename_all = "snake_case")]
+//! enum Verdict {
+//!     Approve,
+//!     Ask,
+//! }
+//!
+//! // The first reply is prose, so the model is shown the complaint and asked once more.
+//! let model = Script::new().say("Looks good!").say(r#"{"explanation": "It fits.", "verdict": "approve"}"#);
+//! let accepted = Review::request("The span is 26 m, as asked.").run(&model)?;
+//! assert_eq!(accepted.value.verdict, Verdict::Approve);
+//! # Ok::<(), contract_core::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | write a contract | the [derive](macro@Contract) |
+//! | get a schema, or check a reply that you have | the trait [`Contract`](trait@Contract), and [`Rejection`] |
+//! | ask a model, with repair and fallback | [`exchange::Ask`] |
+//! | offer tools | the trait [`Tools`](trait@Tools) |
+//! | talk to a provider | `http::Client` with the feature `http`, or else [`provider::Wire`] |
+//! | show a reply as it arrives | [`stream`] |
+//! | keep failures as tests | [`journal`] |
 
 mod api;
 #[allow(missing_docs, reason = "most of what is `pub` there is only for generated code")]
@@ -17,7 +56,34 @@ pub mod __private;
 pub use api::{Contract, Tools};
 pub use contract::decode::Decode;
 pub use contract::{Limits, Quote, Source};
-pub use contract_derive::{Contract, Tools};
+/// The attributes go in `#[contract(...)]`. Doc comments become descriptions, and serde's attributes
+/// are honoured, or else refused at compile time. `docs/contracts.md` has the details.
+///
+/// | On a field | Meaning |
+/// |---|---|
+/// | `range(min = a, max = b)`, also `gt`, `lt` | Bounds on a number, decimal or date |
+/// | `length(min = a, max = b)`, `non_empty` | Code points of text, or items of a collection |
+/// | `pattern("...")`, `no_control`, `unique` | As in JSON Schema; no control characters; no repeats |
+/// | `inner(...)` | Rules for the items of a collection |
+/// | `required_if(sibling = VALUE)` | Present and not null when the sibling has that value |
+/// | `one_of(values)` | One of values known at run time, which the model is shown |
+/// | `exists_in(ids)` | An id that exists. The ids are never sent |
+/// | `quote_from(source)`, `quote_from(sources, by = sibling)` | Occurs in that [`Source`] |
+/// | `custom(path)` | Your `fn(&T, &Context) -> Result<(), impl Display>` |
+/// | `serde` | A foreign type, read by its `Deserialize` and described by its `JsonSchema` |
+///
+/// | On a type | Meaning |
+/// |---|---|
+/// | `order(a, b, ...)` | These keys are written in this order |
+/// | `rule(expr, "message")` | A rule across fields, which are in scope by name |
+/// | `context(Type)` | Facts that rules can use as `ctx` |
+/// | `example(input = "...", reply = r#"..."#)` | A worked example, itself held to the contract |
+/// | `partial` | Also defines the view of a reply that is still arriving |
+/// | `name = "..."`, `ignore_case`, `allow_unknown_fields` | The tool's name; enum names in any case; an open object |
+/// | `bound = "..."`, `crate = path` | The bounds of a generic type; the path to this crate |
+///
+pub use contract_derive::Contract;
+pub use contract_derive::Tools;
 pub use exchange::{Accepted, Call, Called, Error, Message, Part, Policy, Refusal, Reply, Request, Script, Usage};
 pub use journal::Journal;
 pub use provider::Checked;
