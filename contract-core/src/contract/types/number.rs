@@ -127,7 +127,7 @@ macro_rules! floats {
         impl<C: ?Sized> Decode<C> for $ty {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-                cx.plain_number(|number| $narrow(number.float()?)).or_else(|| any_float(cx, Self::MAX))
+                cx.plain_number(|number| number.float().and_then($narrow)).or_else(|| any_float(cx, Self::MAX))
             }
 
             fn describe(_: &mut Walk, _: &C) -> Schema {
