@@ -132,3 +132,13 @@ fn the_greatest_depth_fits_a_small_stack() {
     };
     std::thread::Builder::new().stack_size(2 << 20).spawn(deep).unwrap().join().unwrap();
 }
+
+#[test]
+fn invented_quotes_past_the_cap_are_not_searched_for() {
+    #[derive(Debug, Contract)]
+    #[contract(context(contract_core::Source))]
+    struct Quotes(#[contract(inner(quote_from(ctx)))] Vec<String>);
+    let raw = format!("[{}\"e\"]", "\"e\",".repeat(100_000));
+    let rejection = Quotes::check_with(&raw, "stop", &"the rest ".repeat(1000).into()).unwrap_err();
+    assert_eq!((rejection.kind().as_str(), rejection.faults().len(), rejection.omitted()), ("ungrounded", 50, 0));
+}

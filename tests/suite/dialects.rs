@@ -272,3 +272,17 @@ fn anthropics_limits_are_summed_over_a_request() {
         "cannot take `First`, `Second`: it has 26 optional properties, where the limit is 24",
     );
 }
+
+#[derive(Debug, Contract)]
+#[contract(context(Vec<String>))]
+struct Picks {
+    #[contract(inner(one_of(ctx)))]
+    names: Vec<String>,
+}
+
+#[test]
+fn a_list_with_nothing_to_choose_from_is_asked_for_as_empty() {
+    let adapted = Dialect::OpenAi.for_text(&Definition::of::<Picks, _>(&Vec::new()).unwrap()).unwrap();
+    let expected = json!({ "type": "array", "items": { "type": "string" }, "maxItems": 0 });
+    assert_eq!(adapted.schema().as_value()["properties"]["names"], expected);
+}

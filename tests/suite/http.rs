@@ -225,3 +225,11 @@ fn an_abort_closes_the_connection_and_is_repaired() {
     assert_has(&server.requests()[1], "the reply is prose");
     server.join();
 }
+
+#[test]
+fn a_credential_in_a_header_or_the_url_is_struck_too() {
+    let server = Server::start([respond(401, "token-one, token two, token%20two, token-three")]);
+    let url = format!("{}/?key=token%20two&v=1", server.url.replace("//", "//token-three@"));
+    let client = server.client(chat()).base_url(url).header("x-gateway", "Bearer token-one").build().unwrap();
+    assert_eq!(call(&client).unwrap_err().to_string(), "HTTP 401: [secret], [secret], [secret], [secret]");
+}

@@ -58,3 +58,14 @@ fn floats_are_rounded_once_and_correctly() {
         assert_reads::<f64>(&text, |value| value.is_finite());
     }
 }
+
+#[test]
+fn a_foreign_float_is_rounded_correctly_too() {
+    #[derive(Contract)]
+    struct Place(#[contract(serde)] (f64, f32));
+    assert_eq!(
+        Place::check("[51.248178375505404, 16777217.000000001]", "stop").unwrap().0,
+        (51.248178375505404, 16777218.0)
+    );
+    assert!(Place::check(r#"["51.2", 1]"#, "stop").is_err() && Place::check("[1, 1e39]", "stop").is_err());
+}

@@ -158,3 +158,17 @@ fn custom_sees_only_values_that_passed() {
     }
     judge!(contract(custom(first_is_upper), non_empty), Option<String>; "\"\"" => ["empty"], "\"a\"" => ["rule"], "null" => []);
 }
+
+#[test]
+fn a_rule_on_a_tagged_newtype_variant_points_at_its_object() {
+    use crate::contracts::Row;
+    #[derive(Debug, Contract)]
+    #[serde(tag = "t")]
+    enum Tagged {
+        #[contract(rule(self.0.n > 1, "too few"))]
+        Ruled(Row),
+        Checked(#[contract(custom(|_, _| Err("no")))] Row),
+    }
+    let raw = r#"[{"t": "Ruled", "n": 1}, {"t": "Checked", "n": 1}, {"n": 1, "t": "Checked"}]"#;
+    assert_eq!(faults::<Vec<Tagged>>(raw), ["rule /0", "rule /1", "rule /2"]);
+}

@@ -181,10 +181,15 @@ fn arguments_stay_raw_text_so_duplicate_keys_are_seen() {
 #[test]
 fn two_candidate_answers_are_no_answer() {
     let message = r#"{"type":"message","content":[{"type":"output_text","text":"{}"}]}"#;
+    let text = r#"{"type":"text","text":"{}"}"#;
     let choice = r#"{"message":{"content":"{}"},"finish_reason":"stop"}"#;
     let candidate = r#"{"content":{"parts":[{"text":"{}"}]},"finishReason":"STOP"}"#;
     let bodies = [
         (Provider::OpenAi, format!(r#"{{"status":"completed","output":[{message},{message}]}}"#)),
+        (
+            Provider::Anthropic,
+            format!(r#"{{"content":[{text},{{"type":"thinking"}},{text}],"stop_reason":"end_turn"}}"#),
+        ),
         (Provider::OpenAiChat, format!(r#"{{"choices":[{choice},{choice}]}}"#)),
         (Provider::Gemini, format!(r#"{{"candidates":[{candidate},{candidate}]}}"#)),
     ];
@@ -194,19 +199,64 @@ fn two_candidate_answers_are_no_answer() {
     }
 }
 
+fn streamed(provider: Provider, mode: Mode, body: &str) -> Result<Reply, ProviderError> {
+    let mut reader = Wire::new(provider, "model").mode(mode).stream_reader(&request());
+    let deltas: Vec<_> = body.as_bytes().chunks(5).flat_map(|chunk| reader.push(chunk)).collect();
+    let last = deltas.into_iter().chain(reader.finish()).last().unwrap();
+    last.map(|delta| if let Delta::Done(reply) = delta { reply } else { panic!("{delta:?}") })
+}
+
+#[test]
+fn a_later_clean_stop_does_not_undo_a_bad_one() {
+    let events = [
+        (Provider::OpenAiChat, r#"{"choices":[{"finish_reason":"@"}]}"#, ["content_filter", "stop"]),
+        (Provider::Gemini, r#"{"candidates":[{"finishReason":"@"}]}"#, ["SAFETY", "STOP"]),
+        (Provider::Anthropic, r#"{"type":"message_delta","delta":{"stop_reason":"@"}}"#, ["refusal", "end_turn"]),
+    ];
+    for (provider, event, [bad, clean]) in events {
+        for words in [[bad, clean], [clean, bad]] {
+            let body = words.map(|word| format!("data: {}\n\n", event.replace('@', word))).concat();
+            assert_eq!(streamed(provider, Mode::Native, &body).unwrap().stop().as_str(), bad);
+        }
+    }
+}
+
+#[test]
+fn an_incomplete_item_of_a_completed_response_is_truncated() {
+    let call = r#"{"type":"function_call","status":"incomplete","call_id":"c","name":"review","arguments":""}"#;
+    let body = format!(r#"{{"status":"completed","output":[{call}]}}"#);
+    let reply = Wire::new(Provider::OpenAi, "model").decode(&request(), 200, body.as_bytes()).unwrap();
+    assert_eq!(reply.stop().class(), StopClass::Truncated);
+}
+
+#[test]
+fn an_error_sent_as_bare_json_in_a_stream_is_read() {
+    let body = "data: {\"candidates\":[]}\r\n\r\n{\n\"error\": {\"code\": 400, \"message\": \"Bad key.\"}\n}\n";
+    let error = streamed(Provider::Gemini, Mode::Native, body).unwrap_err();
+    assert_eq!((&*error.to_string(), error.is_retryable()), ("HTTP 200: Bad key.", false));
+}
+
+#[test]
+fn the_reason_for_a_refusal_is_kept() {
+    let reason = |name: &str| {
+        let sample = all().into_iter().find(|sample| sample.file == format!("{name}/refusal.json")).unwrap();
+        sample.wire().decode(&request(), 200, &file(&sample.file)).unwrap().refusal().unwrap().to_owned()
+    };
+    let expected = ["reasoning_extraction", "I can't help with that.", "I can't help with that."];
+    assert_eq!(["anthropic", "openai-chat", "openai-responses"].map(reason), expected);
+}
+
 #[test]
 fn streamed_calls_that_share_an_index_stay_apart() {
-    let call = |id: &str| {
+    let piece = |id: &str, arguments: &str| {
+        let call = serde_json::json!({ "index": 0, "id": id, "function": { "arguments": arguments } });
         format!(
-            r#"data: {{"choices":[{{"delta":{{"tool_calls":[{{"index":0,"id":"{id}","function":{{"name":"review","arguments":"{{}}"}}}}]}}}}]}}"#
+            "data: {}\n\n",
+            serde_json::json!({ "choices": [{ "delta": { "tool_calls": [call] }, "finish_reason": "stop" }] })
         )
     };
-    let end = r#"data: {"choices":[{"delta":{},"finish_reason":"tool_calls"}]}"#;
-    let mut reader = Wire::new(Provider::OpenAiCompatible, "model").mode(Mode::Tool).stream_reader(&request());
-    reader.push([&call("a"), &call("b"), end, ""].join("\n\n").as_bytes());
-    let Some(Ok(Delta::Done(reply))) = reader.finish().pop() else { panic!("no reply") };
-    assert_eq!(
-        reply.calls().iter().map(|call| (&*call.id, &*call.arguments)).collect::<Vec<_>>(),
-        [("a", "{}"), ("b", "{}")]
-    );
+    let body = [piece("a", "[1"), piece("", "]"), piece("b", ""), piece("b", "[2"), piece("", "]")].concat();
+    let reply = streamed(Provider::OpenAiCompatible, Mode::Tool, &body).unwrap();
+    let calls: Vec<_> = reply.calls().iter().map(|call| (&*call.id, &*call.arguments)).collect();
+    assert_eq!(calls, [("a", "[1]"), ("b", "[2]")]);
 }

@@ -80,3 +80,16 @@ fn near_misses_are_suggested_and_never_taken() {
     assert_has(&complaint::<Settings>(r#"{"verbos": true}"#), r#"did you mean "verbose"?"#);
     assert_has(&complaint::<Level>(r#""medium""#), r#""low", "high", "not_sure""#);
 }
+
+#[test]
+fn an_open_object_does_not_pass_a_wrapped_answer_as_an_empty_one() {
+    #[derive(Debug, Contract)]
+    #[contract(allow_unknown_fields)]
+    struct Lenient {
+        a: Option<u8>,
+    }
+    assert_eq!(faults::<Lenient>(r#"{"result": {"a": 1}}"#), ["unknown_field /result"]);
+    for raw in [r#"{"result": {"b": 1}}"#, r#"{"old": {"a": 1}, "note": 2}"#, r#"{"old": {"a": 1}, "a": null}"#] {
+        assert_eq!(Lenient::check(raw, "stop").unwrap().a, None);
+    }
+}

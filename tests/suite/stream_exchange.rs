@@ -145,3 +145,25 @@ fn a_model_that_is_pending_wakes_the_reader() {
     assert!(flag.0.load(SeqCst));
     assert_eq!(ready(), "[1, 2, 3] for 0");
 }
+
+#[test]
+fn a_second_call_does_not_launder_the_first() {
+    use contract_examples::{Desk, Ticket};
+    let begin = |id| Delta::Begin(Reply::calling([contract_core::Call::new(id, "save_ticket", "")], "stop"));
+    let invented = r#"{"category": "bug", "urgency": 1, "owner": "bob", "quote": "invented"}"#;
+    let (model, desk) = (sending(vec![begin("1"), text(invented), begin("2"), text(r#"{"z":"#)]), Desk::new("Hello."));
+    let Some(Event::Refused(refusal)) = Ticket::request("Hello.").context(&desk).stream(model, Text::new()).last()
+    else {
+        panic!()
+    };
+    let [only] = refusal.evidence().attempts() else { panic!("it was repaired") };
+    assert_eq!((refusal.kind().as_str(), only.reply().calls().len()), ("ungrounded", 2));
+}
+
+#[test]
+fn a_later_clean_stop_does_not_undo_a_cut() {
+    assert_eq!(
+        events(vec![text("[]"), Delta::Stop("length".into()), stop()]),
+        ["restart Some(Truncated)", "refused for 0"]
+    );
+}

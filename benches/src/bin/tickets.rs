@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use contract_core::exchange::Ask;
 use contract_core::http::Client;
 use contract_core::provider::Provider;
 use contract_core::{Contract, Error, Kind, Usage};
@@ -14,13 +15,14 @@ struct Labelled {
     owner: String,
 }
 
-fn row(client: &Client) {
+fn row(name: &str, prompt: Option<&str>, client: &Client) {
     let (mut accepted, mut wrong_owner, mut calls, mut usage) = (0, 0, 0, Usage::default());
     let mut refused = BTreeMap::new();
     for line in std::fs::read_to_string(data("tickets.jsonl")).unwrap().lines() {
         let Labelled { text, owner } = serde_json::from_str(line).unwrap();
         let desk = Desk::new(&text);
-        let evidence = match Ticket::request(text).context(&desk).max_tokens(200).option("temperature", 0).run(client) {
+        let ask = Ticket::request(text).context(&desk).max_tokens(200).option("temperature", 0);
+        let evidence = match prompt.into_iter().fold(ask, Ask::prompt).run(client) {
             Ok(ticket) => {
                 accepted += 1;
                 wrong_owner += usize::from(ticket.value.owner != owner);
@@ -39,7 +41,7 @@ fn row(client: &Client) {
         .map(|kind| refused.get(&kind).unwrap_or(&0).to_string())
         .join(" / ");
     let (tokens, each) = (usage.total(), usage.total() as f64 / f64::from(accepted));
-    println!("| contract | {accepted} | {refused} | {wrong_owner} | {calls} | {tokens} | {each:.0} |");
+    println!("| {name} | {accepted} | {refused} | {wrong_owner} | {calls} | {tokens} | {each:.0} |");
 }
 
 fn main() {
@@ -48,5 +50,7 @@ fn main() {
         "| Library | Accepted | Refused: malformed / invalid / ungrounded | Wrong owner | Calls | Tokens | Per accepted |"
     );
     println!("|---|{}", "---:|".repeat(6));
-    row(&client);
+    row("contract", None, &client);
+    // Instructor shows the model nothing of the contract when a schema constrains it.
+    row("contract, with an empty prompt", Some(""), &client);
 }

@@ -44,6 +44,6 @@ impl<T: Root + Decode<C>, C: ?Sized> Answer<C> for T {
 
 /// Reads a whole reply or call. `wrapping` tells whether the provider was sent wrappers at all.
 pub fn read<T: Root + Decode<C>, C: ?Sized>(cx: &mut Cursor<'_>, ctx: &C, wrapping: bool) -> Option<T> {
-    let wrapped = wrapping && Described::of::<T, C>(ctx).needs_wrapper();
+    let wrapped = wrapping && Described::is_wrapped::<T, C>(ctx);
     read_root(cx, wrapped, |cx| T::decode(cx, ctx))
 }

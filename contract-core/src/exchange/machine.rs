@@ -310,7 +310,8 @@ impl State {
     }
 
     fn refuse(self, last: Rejection) -> Refusal {
-        let (system, messages) = (self.request.system(), self.input().to_vec());
+        let asked = self.evidence.attempts.last().map(|attempt| attempt.reply.asked).unwrap_or_default();
+        let (system, messages) = (self.request.system_as(asked), self.input().to_vec());
         Refusal(Box::new(Refused { last, system, messages, evidence: self.end("refused") }))
     }
 

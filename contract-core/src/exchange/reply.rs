@@ -20,6 +20,7 @@ pub struct Reply {
     pub(crate) stop: Stop,
     pub(crate) usage: Usage,
     pub(crate) model: Option<String>,
+    pub(crate) refusal: Option<String>,
     pub(crate) asked: Asked,
 }
 
@@ -36,7 +37,7 @@ impl Reply {
     /// A reply of text, and the provider's word for why the model stopped.
     pub fn new(text: impl Into<String>, stop: impl Into<Stop>) -> Self {
         let turn = Turn { text: text.into(), ..Turn::default() };
-        Self { turn, stop: stop.into(), usage: Usage::default(), model: None, asked: Asked::default() }
+        Self { turn, stop: stop.into(), usage: Usage::default(), model: None, refusal: None, asked: Asked::default() }
     }
 
     /// A reply to a request for tool calls. There may be none.
@@ -81,6 +82,11 @@ impl Reply {
     /// Why the model stopped.
     pub fn stop(&self) -> &Stop {
         &self.stop
+    }
+
+    /// The provider's own words or category for why it declined, if it gave any.
+    pub fn refusal(&self) -> Option<&str> {
+        self.refusal.as_deref()
     }
 
     /// The tokens that the call took, or zeros if the provider did not say.

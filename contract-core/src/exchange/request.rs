@@ -4,7 +4,7 @@ use std::sync::Arc;
 use schemars::Schema;
 use serde_json::{Map, Value};
 
-use super::{Message, SetupError};
+use super::{Asked, Message, SetupError};
 use crate::contract::check::check;
 use crate::contract::decode::{Decode, Example, Root};
 use crate::contract::schema::Described;
@@ -55,7 +55,7 @@ impl Wanted {
     }
 
     /// What to tell a model that is to answer by calling.
-    pub(crate) fn call_prompt(&self, wrapping: bool) -> String {
+    fn call_prompt(&self, wrapping: bool) -> String {
         let mut prompt = match self {
             Self::Value(definition) => format!("Answer by calling the tool {}, exactly once.", definition.name),
             Self::Call(_) => "Answer by calling exactly one of the tools.".to_owned(),
@@ -86,14 +86,18 @@ impl Request {
 
     /// The system prompt: the caller's, and then the contract's.
     pub fn system(&self) -> String {
-        self.system_with(|| match &self.wanted {
-            Wanted::Value(definition) => definition.described.prompt().into(),
-            tools => tools.call_prompt(false).into(),
-        })
+        self.system_as(Asked::default())
     }
 
-    pub(crate) fn system_with<'r>(&'r self, generated: impl FnOnce() -> Cow<'r, str>) -> String {
-        let prompt = self.prompt.as_deref().map_or_else(generated, Cow::Borrowed);
+    /// The system prompt for a reply that is asked for in this way.
+    pub(crate) fn system_as(&self, asked: Asked) -> String {
+        let prompt: Cow<'_, str> = match (&self.prompt, &self.wanted) {
+            (Some(own), _) => own.into(),
+            (None, Wanted::Value(Definition { described, .. })) if !asked.as_call => {
+                if asked.wrapped { described.wrapped().prompt() } else { described.prompt() }.into()
+            }
+            (None, wanted) => wanted.call_prompt(asked.wrapped).into(),
+        };
         match self.system.as_deref().filter(|system| !system.is_empty()) {
             Some(system) if !prompt.is_empty() => format!("{system}\n\n{prompt}"),
             Some(system) => system.to_owned(),

@@ -22,19 +22,17 @@ pub(super) struct Blocking {
 
 impl Blocking {
     pub fn new(config: Arc<Config>) -> Result<Self, ProviderError> {
-        // It needs a thread of its own, to close the connection of a stream that was dropped.
+        // Its thread drives the sockets, and closes the connection of a stream that was dropped.
         let runtime = Builder::new_multi_thread().worker_threads(1).thread_name("contract-http").enable_all().build();
         let runtime = runtime.map_err(|error| ProviderError::new(ErrorKind::Config, error))?;
         Ok(Self { sender: Sender::new(config)?, handle: runtime.handle().clone(), runtime: Some(runtime) })
     }
 
-    pub fn wait<F: Future<Output: Send> + Send>(&self, future: F) -> F::Output {
-        if Handle::try_current().is_err() {
-            return self.handle.block_on(future);
-        }
-        // Tokio panics if a thread that may be running tasks is blocked through it.
-        let joined = std::thread::scope(|scope| scope.spawn(|| self.handle.block_on(future)).join());
-        joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    /// Not Tokio's own `block_on`, which panics in async code. There the caller's task could also run
+    /// out of its budget, and then never be woken.
+    pub fn wait<F: Future>(&self, future: F) -> F::Output {
+        let _entered = self.handle.enter();
+        pollster::block_on(tokio::task::unconstrained(future))
     }
 
     pub fn iterate(self: Arc<Self>, mut deltas: Deltas) -> impl Iterator<Item = Result<Delta, ProviderError>> + Send {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use percent_encoding::percent_decode_str;
 use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 
@@ -135,8 +136,7 @@ impl Builder {
         let base = Url::parse(base.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let base = base.ok_or_else(|| wrong(format!("the base URL ({url_name}) is not an http or https URL")))?;
 
-        let values = key.iter().chain(headers.iter().map(|(_, value)| value)).map(|value| value.trim());
-        let secrets = values.chain(base.password()).chain(base.query()).map(str::to_owned).collect();
+        let secrets = secrets(&base, key.iter().chain(headers.iter().map(|(_, value)| value)));
         headers.extend(key.map(|key| match wire.provider {
             Provider::Gemini => ("x-goog-api-key".to_owned(), key),
             _ => ("authorization".to_owned(), format!("Bearer {}", key.trim())),
@@ -151,6 +151,17 @@ impl Builder {
         let (url, stream_url) = (join(&base, &wire.path()), join(&base, &wire.stream_path()));
         Client::new(Config { wire, url, stream_url, headers: map, secrets, timeout, retries, backoff, response_bytes })
     }
+}
+
+/// Each word that may be a credential, as a server might repeat it.
+fn secrets<'v>(base: &Url, values: impl Iterator<Item = &'v String>) -> Vec<String> {
+    let words = values.flat_map(|value| value.split_whitespace()).filter(|&word| word != "Bearer");
+    let in_query =
+        base.query().into_iter().flat_map(|query| query.split('&')).filter_map(|pair| Some(pair.split_once('=')?.1));
+    let in_url = in_query.chain([base.username()]).chain(base.password());
+    let spellings = in_url.flat_map(|text| [text.into(), percent_decode_str(text).decode_utf8_lossy()]);
+    // A placeholder such as `x` is no secret, and striking it would garble the text.
+    words.map(str::to_owned).chain(spellings.map(String::from)).filter(|secret| secret.len() >= 4).collect()
 }
 
 fn header(name: &str, value: &str) -> Result<(HeaderName, HeaderValue), ProviderError> {

@@ -189,8 +189,7 @@ fn causes(error: &dyn Error) -> String {
 impl Config {
     /// Providers and proxies repeat a key that they do not accept.
     fn redact(&self, mut error: ProviderError) -> ProviderError {
-        // A placeholder such as `x` is no secret, and striking it would garble the text.
-        for secret in self.secrets.iter().filter(|secret| secret.len() >= 4) {
+        for secret in &self.secrets {
             error.0.message = error.0.message.replace(secret, "[secret]");
         }
         error

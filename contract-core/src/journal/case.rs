@@ -166,6 +166,7 @@ impl Case {
             Reply::new(record.reply, Stop::new(record.stop_class, record.stop.into_owned())).with_usage(record.usage);
         (reply.turn.calls, reply.asked, reply.model) =
             (record.calls.into_owned(), record.asked, record.model.map(Into::into));
+        reply.refusal = record.refusal.map(Into::into);
         let faults = record.faults.into_iter().filter(|_| !record.by_verify).map(|fault| (fault.path, fault.code));
         Self {
             line,

@@ -65,6 +65,14 @@ impl Stop {
         self.class == StopClass::Clean
     }
 
+    /// Takes a stream's next word on why it stopped. A clean one never undoes an earlier, bad one,
+    /// and no word at all undoes nothing.
+    pub(crate) fn update(&mut self, later: Self) {
+        if !later.word.is_empty() && (self.word.is_empty() || self.is_clean()) {
+            *self = later;
+        }
+    }
+
     /// Whether the text is looked at. That of an aborted stream is, but only for its faults.
     #[inline]
     pub(crate) fn is_read(&self) -> bool {
@@ -141,12 +149,19 @@ impl From<&Stop> for Stop {
 /// A missing reason is [`StopClass::Unknown`].
 impl<T: Into<Stop>> From<Option<T>> for Stop {
     fn from(word: Option<T>) -> Self {
-        word.map_or_else(|| Self::new(StopClass::Unknown, ""), Into::into)
+        word.map(Into::into).unwrap_or_default()
     }
 }
 
 impl fmt::Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         one_line(&self.word, EXCERPT).fmt(f)
+    }
+}
+
+/// No reason at all.
+impl Default for Stop {
+    fn default() -> Self {
+        Self::new(StopClass::Unknown, "")
     }
 }

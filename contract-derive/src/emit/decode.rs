@@ -125,7 +125,7 @@ fn tuple(fields: &Fields) -> TokenStream {
 
 fn newtype(fields: &Fields) -> TokenStream {
     let value = each(fields, |field, reader| code_at!(field.ty => __p::Reader::read_clean(#reader, __cx, __ctx)));
-    code!(let __at = __cx.start(); #value)
+    code!(let __at = __cx.value_start(); #value)
 }
 
 fn each(fields: &Fields, read: impl Fn(&Field, TokenStream) -> TokenStream) -> TokenStream {

@@ -10,7 +10,7 @@ pub fn parts(head: &Head<'_>, impls: &Impls, data: &Enum) -> Parts {
     let (mut reads, mut schemas, mut vets, mut assertions) = (code!(), code!(), code!(), code!());
     for (index, variant) in data.variants.iter().enumerate() {
         let (ident, fields) = (&variant.ident, &variant.fields);
-        let (path, table) = (code!(Self::#ident), shape::table(ident, fields));
+        let (path, table) = (code!(Self::#ident), shape::table(fields));
         let shape = code!(const { #table });
         let tag = match &data.tagging {
             Tagging::Internal(tag) if !variant.untagged => Some(&**tag),

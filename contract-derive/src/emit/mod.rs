@@ -140,7 +140,7 @@ fn structure(head: &Head<'_>, impls: &Impls, fields: &Fields) -> Parts {
     };
     match (fields.style, fields.read().next()) {
         (Style::Named, _) => {
-            let (header, table) = (impls.record(), shape::table(head.ident, fields));
+            let (header, table) = (impls.record(), shape::table(fields));
             parts.more_impls = code!(#header { const SHAPE: &'static __p::Shape = #table; });
             if fields.all.iter().any(|field| field.role == Role::Flattened) {
                 let ident = head.ident;

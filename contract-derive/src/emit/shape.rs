@@ -2,8 +2,6 @@
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
-use syn::Ident;
-use syn::ext::IdentExt;
 
 use crate::model::{Fields, Head, Names, Role};
 
@@ -12,8 +10,8 @@ pub fn name(Names { name, aliases }: &Names) -> TokenStream {
 }
 
 /// A constant expression of type `&'static Shape`.
-pub fn table(ident: &Ident, fields: &Fields) -> TokenStream {
-    let (title, open) = (ident.unraw().to_string(), fields.open);
+pub fn table(fields: &Fields) -> TokenStream {
+    let open = fields.open;
     let names = fields.read().map(|(_, field)| name(&field.names));
     let order = fields.order.iter().map(|&field| fields.slot(field));
     let waits = fields.read().filter_map(|(index, field)| {
@@ -23,7 +21,6 @@ pub fn table(ident: &Ident, fields: &Fields) -> TokenStream {
     let flattened = fields.all.iter().filter(|field| field.role == Role::Flattened).map(|field| of_type(&field.ty));
     code! {
         &__p::Shape {
-            name: #title,
             fields: &[#(#names),*],
             order: &[#(#order),*],
             waits: &[#(#waits),*],

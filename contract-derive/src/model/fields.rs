@@ -67,6 +67,12 @@ fn apply(fields: &mut Fields, index: usize, mut attrs: FieldAttrs, has_context: 
         }
         _ => {}
     }
+    if let (Some(partial), Some(_)) = (&attrs.partial, attrs.checks.first()) {
+        errors.at(
+            partial,
+            "a field that is shown by its own view takes no rules; put them on its type, or leave `partial` out",
+        );
+    }
     let other = |name: &Ident, errors: &mut Errors| {
         let found = sibling(fields, name, errors)?;
         if found == index {

@@ -11,7 +11,7 @@ use super::trial::Misfit;
 use super::{Cursor, Halt};
 use crate::contract::slips;
 use crate::report::text::{EXCERPT, head, is_one_line, one_line};
-use crate::report::{Code, Fault, Kinds, Path, Rejection, Stop};
+use crate::report::{Code, Fault, Kind, Kinds, Path, Rejection, Stop};
 
 /// The offset of a value that is not in the text, such as a default.
 pub const NOWHERE: usize = usize::MAX;
@@ -148,6 +148,12 @@ impl<'a> Cursor<'a> {
             return value.into();
         }
         one_line(value.lines().map(str::trim_ascii).collect::<Vec<_>>().join(" "), EXCERPT).to_string().into()
+    }
+
+    /// Whether a fault of `kind` at `at` would be neither stored nor the first of its kind.
+    pub(crate) fn is_past_telling(&self, at: usize, kind: Kind) -> bool {
+        let last = self.log.stored.get(self.limits.faults - 1);
+        last.is_some_and(|last| last.place.rank < at) && self.log.kinds.iter().any(|present| present == kind)
     }
 
     pub(crate) fn has_logged(&self) -> bool {

@@ -146,6 +146,12 @@ impl<'a> Cursor<'a> {
         self.pos
     }
 
+    /// [`Self::start`] for a value that may be the object whose tag has just been read.
+    #[inline]
+    pub fn value_start(&mut self) -> usize {
+        if let Entry::Tagged { start, .. } = self.entry { start } else { self.start() }
+    }
+
     fn skip_whitespace(&mut self) -> u8 {
         let rest = self.rest();
         let mut run = 0;

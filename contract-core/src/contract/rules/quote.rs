@@ -15,8 +15,8 @@ use crate::contract::rules::Rule;
 use crate::contract::schema::{Edit, Walk};
 use crate::contract::shape::Object;
 use crate::contract::source::{Quote, Source, is_blank};
-use crate::report::Code;
 use crate::report::text::{one_line, quoted};
+use crate::report::{Code, Kind};
 
 #[diagnostic::on_unimplemented(
     message = "`quote_from` does not fit `{Self}`",
@@ -202,6 +202,10 @@ impl<T, W: Within, R, const OPTIONAL: bool> Grounded<T, W, R, OPTIONAL> {
     fn ground(&self, text: &String, cx: &mut Cursor<'_>, at: usize) -> Option<Quote> {
         if is_blank(text) {
             NonEmpty.check(text, cx, at);
+            return None;
+        }
+        // Each search may read the whole source, and one more could change nothing.
+        if cx.is_past_telling(at, Kind::Ungrounded) {
             return None;
         }
         let source = cx.example.or(self.within.source());

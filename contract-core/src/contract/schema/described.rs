@@ -32,6 +32,16 @@ impl Described {
         Self::cached(TypeId::of::<T>(), T::NAME, &|walk| T::describe(walk, ctx))
     }
 
+    /// [`Self::needs_wrapper`], which no context can change, without building the schema each time.
+    pub fn is_wrapped<T: Root + Decode<C>, C: ?Sized>(ctx: &C) -> bool {
+        static CACHE: Cache<TypeId, bool> = Cache::new();
+        *CACHE.get(&TypeId::of::<T>()).unwrap_or_else(|| {
+            let wrapped = Arc::new(Self::of::<T, C>(ctx).needs_wrapper());
+            CACHE.insert(TypeId::of::<T>(), &wrapped);
+            wrapped
+        })
+    }
+
     fn cached(id: TypeId, name: &str, describe: &dyn Fn(&mut Walk) -> Schema) -> Arc<Self> {
         static CACHE: Cache<TypeId, Described> = Cache::new();
         CACHE.get(&id).unwrap_or_else(|| {

@@ -105,8 +105,8 @@ impl<'a> Object<'_, 'a> {
         if rare.unknown.contains("properties") && slips::is_schema(cx) {
             cx.fault(self.start.pos, Code::UnknownField, |_| slips::ECHOED_SCHEMA.to_owned());
         } else if self.seen.iter().all(|&at| at == 0)
-            && let Some((key, at)) = slips::first_member(cx, self.start.pos)
-            && key.eq_ignore_ascii_case(self.shape.name)
+            && rare.unknown.len() == 1
+            && let Some((_, at)) = slips::first_member(cx, self.start.pos)
             && self.is_wrapped_at(cx, at)
         {
             cx.fault(at, Code::UnknownField, |_| WRAPPER.to_owned());

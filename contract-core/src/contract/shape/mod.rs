@@ -17,7 +17,6 @@ pub(crate) use wrapper::{WRAPPER_KEY, read_root};
 /// The keys of a struct.
 #[derive(Debug)]
 pub struct Shape {
-    pub name: &'static str,
     /// In the order that the model should write them.
     pub fields: &'static [Name],
     /// The fields named in `order(...)`.
@@ -30,7 +29,7 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub const EMPTY: Self = Self { name: "", fields: &[], order: &[], waits: &[], flattened: &[], open: false };
+    pub const EMPTY: Self = Self { fields: &[], order: &[], waits: &[], flattened: &[], open: false };
 
     pub(crate) fn empty(open: bool) -> &'static Self {
         if open { &Self { open: true, ..Self::EMPTY } } else { &Self::EMPTY }

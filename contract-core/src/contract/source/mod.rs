@@ -1,4 +1,4 @@
-//! Literal matching of a quote against a document. `docs/matching.md` states the rules.
+//! Literal matching of a quote against a document. `docs/grounding.md` states the rules.
 //!
 //! Both sides are cut into [`piece`]s and rewritten by [`fold`]. Separators that have more than
 //! one reading, such as a hyphen at a line's end, are kept beside the folded text as [`gap`]s, so

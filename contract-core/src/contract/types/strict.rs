@@ -1,12 +1,15 @@
-//! A `Deserializer` that does not fill a struct by position from an array, at any depth.
+//! A `Deserializer` that does not fill a struct by position from an array, and that rounds floats
+//! correctly whatever features serde_json has. Everything else is passed on.
 //!
-//! serde does that, though the struct's schema says `object`. Everything else is passed on.
+//! It cannot see into what serde buffers for an untagged or internally tagged enum, or to flatten.
 
 use std::fmt;
 
+use serde::Deserialize;
 use serde::de::{
     DeserializeSeed, Deserializer, EnumAccess, Error, MapAccess, SeqAccess, Unexpected, VariantAccess, Visitor,
 };
+use serde_json::value::RawValue;
 
 /// Wraps each of serde's parts, so that what they hand on is wrapped too.
 pub(super) struct Strict<T>(pub T);
@@ -34,15 +37,25 @@ macro_rules! deserialize {
     )*};
 }
 
+macro_rules! floats {
+    ($($method:ident $visit:ident $ty:ty),*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Self::Error> {
+            let value = <&RawValue>::deserialize(self.0)?.get().parse().ok().filter(|value: &$ty| value.is_finite());
+            visitor.$visit(value.ok_or_else(|| Error::custom("expected a finite number"))?)
+        }
+    )*};
+}
+
 impl<'de, D: Deserializer<'de>> Deserializer<'de> for Strict<D> {
     type Error = D::Error;
 
+    floats!(deserialize_f32 visit_f32 f32, deserialize_f64 visit_f64 f64);
     deserialize!(fields: deserialize_struct(name: &'static str, fields: &'static [&'static str]));
     deserialize! { any:
         deserialize_any() deserialize_ignored_any() deserialize_identifier() deserialize_bool()
         deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128()
         deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128()
-        deserialize_f32() deserialize_f64() deserialize_char() deserialize_str() deserialize_string()
+        deserialize_char() deserialize_str() deserialize_string()
         deserialize_bytes() deserialize_byte_buf() deserialize_option() deserialize_unit()
         deserialize_seq() deserialize_map() deserialize_tuple(len: usize)
         deserialize_unit_struct(name: &'static str) deserialize_newtype_struct(name: &'static str)

@@ -136,13 +136,15 @@ async fn attempt<T: Root + Decode<X::Target>, X: Deref, W: Watch<T, X::Target>>(
     let whole = loop {
         let next = poll_fn(|cx| span.in_scope(|| deltas.as_mut().poll_next(cx)).map_err(Into::into)).await;
         match next {
-            Some(Ok(Delta::Begin(begun))) => {
+            Some(Ok(Delta::Begin(mut begun))) => {
                 if !checker.text().is_empty() {
                     audience.watch.restart();
                     audience.outbox.send(Event::Restart(None)).await;
                 }
                 // The tokens are still owed, but a stop reason belongs to the answer that is now void.
                 let usage = if begun.usage == Usage::default() { reply.usage } else { begun.usage };
+                // An earlier call is not void, and is judged with this one.
+                begun.turn.calls.splice(..0, reply.with_answer(checker.text().to_owned()).turn.calls);
                 checker = new_checker(begun.asked.wrapped && needs_wrapper);
                 (reply, stop) = (begun.with_usage(usage), None);
             }
@@ -153,7 +155,7 @@ async fn attempt<T: Root + Decode<X::Target>, X: Deref, W: Watch<T, X::Target>>(
                 let progress = checker.watch(&mut audience.watch);
                 audience.show(progress).await;
             }
-            Some(Ok(Delta::Stop(reason))) => stop = Some(reason),
+            Some(Ok(Delta::Stop(reason))) => stop.get_or_insert_with(|| reason.clone()).update(reason),
             Some(Ok(Delta::Usage(usage))) => reply.usage = usage,
             Some(Ok(Delta::Done(whole))) => break whole,
             None if stop.is_some() => {

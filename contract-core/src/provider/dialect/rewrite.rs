@@ -61,6 +61,13 @@ impl Rewrite {
             *schema = json_schema!({ "type": "null" });
             return if nullable { Ok(()) } else { Err(format!("`one_of` allows no value at {at}")) };
         }
+        // A list whose items can have no value can still be empty.
+        if let Some(items) = schema.get_mut("items").and_then(Value::as_object_mut)
+            && items.get("enum") == Some(&json!([]))
+        {
+            items.shift_remove("enum");
+            schema.insert("maxItems".into(), 0.into());
+        }
         if self.dialect != Gemini && !tuple_as_list(schema) {
             return refuse("a tuple of different types", "make it a struct");
         }

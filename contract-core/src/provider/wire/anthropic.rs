@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::plan::{Body, Output, PDF, Plan, arguments_object, base64};
-use super::{native, parse, unless_error};
+use super::{native, parse, several_answers, unless_error};
 use crate::exchange::{Call, Message, Part, Reply, Usage};
 use crate::provider::ProviderError;
 
@@ -73,8 +73,15 @@ struct Response<'a> {
     #[serde(borrow)]
     content: Option<&'a RawValue>,
     stop_reason: Option<String>,
+    stop_details: Option<Details>,
     usage: Option<Tokens>,
     error: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+struct Details {
+    category: Option<String>,
+    explanation: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -107,13 +114,19 @@ pub fn read(text: &str) -> Result<Reply, ProviderError> {
     unless_error(response.error, text)?;
     let content = response.content.map_or("[]", RawValue::get);
     let mut reply = Reply::new("", response.stop_reason);
-    let mut in_text = false;
+    reply.refusal = response.stop_details.map(|Details { category, explanation }| {
+        category.into_iter().chain(explanation).collect::<Vec<_>>().join(": ")
+    });
+    let (mut in_text, mut answered_before) = (false, false);
     for block in parse::<Vec<Block<'_>>>(content)? {
         // One answer can be split over adjacent blocks. Text before anything else is not part of it.
         let after_text = std::mem::replace(&mut in_text, block.r#type == "text");
         match &*block.r#type {
             "text" if after_text => reply.turn.text += &block.text.unwrap_or_default(),
-            "text" => reply.turn.text = block.text.unwrap_or_default(),
+            "text" => {
+                let earlier = std::mem::replace(&mut reply.turn.text, block.text.unwrap_or_default());
+                answered_before |= earlier.trim_start().starts_with(['{', '[']);
+            }
             "tool_use" => reply.turn.calls.push(Call::new(
                 block.id.unwrap_or_default(),
                 block.name.unwrap_or_default(),
@@ -121,6 +134,9 @@ pub fn read(text: &str) -> Result<Reply, ProviderError> {
             )),
             _ => {}
         }
+    }
+    if answered_before && reply.calls().is_empty() {
+        reply.stop.update(several_answers());
     }
     reply.turn.native = native(FORMAT, format!(r#"[{{"role":"assistant","content":{content}}}]"#));
     Ok(Reply { usage: response.usage.map(Usage::from).unwrap_or_default(), model: response.model, ..reply })

@@ -154,7 +154,8 @@ fn read_choice(choice: &Choice<'_>) -> Result<Reply, ProviderError> {
     let said: Said = parse(message)?;
     let mut reply = Reply::new(said.content.unwrap_or_default(), choice.finish_reason.as_deref());
     // A refusal comes with the ordinary stop reason.
-    if said.refusal.is_some_and(|refusal| !refusal.is_empty()) {
+    reply.refusal = said.refusal.filter(|refusal| !refusal.is_empty());
+    if reply.refusal.is_some() {
         reply.stop = Stop::new(StopClass::Declined, reply.stop.as_str().to_owned());
     }
     for ToolCall { id, function } in said.tool_calls.unwrap_or_default() {

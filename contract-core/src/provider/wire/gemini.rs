@@ -170,9 +170,7 @@ impl Gathered {
                 .into_iter()
                 .flatten()
                 .try_for_each(|part| self.add_part(part))?;
-            if let Some(reason) = candidate.finish_reason {
-                self.reply.stop = reason.into();
-            }
+            self.reply.stop.update(candidate.finish_reason.into());
         }
         if let Some(reason) = response.prompt_feedback.and_then(|feedback| feedback.block_reason) {
             self.overriding = Some(format!("blockReason/{reason}").into());

@@ -54,21 +54,21 @@ impl<'r> Plan<'r> {
     pub fn new(wire: &'r Wire, request: &'r Request, stream: bool) -> Result<Self, SchemaError> {
         let (examples, history) = request.messages.split_at_checked(request.example_turns).unwrap_or_default();
         let mut messages: Vec<_> = examples.iter().chain(history).map(Cow::Borrowed).collect();
-        let (output, system) = match (&request.wanted, wire.mode) {
-            (Wanted::Value(_), Mode::Prompt) => (Output::Prompted, request.system()),
+        let output = match (&request.wanted, wire.mode) {
+            (Wanted::Value(_), Mode::Prompt) => Output::Prompted,
             (Wanted::Value(definition), Mode::Native) => {
                 for answer in messages.iter_mut().take(examples.len()).skip(1).step_by(2) {
                     *answer = Cow::Owned(Message::assistant(definition.described.wrap(&answer.text())));
                 }
-                let tool = Tool { definition, adapted: wire.dialect.for_text(definition)? };
-                (Output::Text(tool), request.system_with(|| definition.described.wrapped().prompt().into()))
+                Output::Text(Tool { definition, adapted: wire.dialect.for_text(definition)? })
             }
-            (wanted, _) => {
+            _ => {
                 // The prompt for calls has the examples.
                 messages.drain(..examples.len());
-                (tools(wire, request)?, request.system_with(|| wanted.call_prompt(true).into()))
+                tools(wire, request)?
             }
         };
+        let system = request.system_as(wire.asked(request));
         Ok(Self { model: &wire.model, system, messages, max_tokens: request.max_tokens, output, stream })
     }
 

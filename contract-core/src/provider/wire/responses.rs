@@ -95,6 +95,7 @@ struct Incomplete {
 #[derive(Deserialize)]
 pub struct Item<'a> {
     r#type: String,
+    status: Option<String>,
     phase: Option<String>,
     #[serde(borrow)]
     content: Option<&'a RawValue>,
@@ -109,6 +110,7 @@ pub struct Item<'a> {
 struct Content {
     r#type: String,
     text: Option<String>,
+    refusal: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -147,12 +149,17 @@ pub fn read(text: &str) -> Result<Reply, ProviderError> {
         (status, _) => status,
     };
     let output = response.output.map_or("[]", RawValue::get);
-    let (mut reply, mut answers, mut refused) = (Reply::new("", stop), 0, false);
+    let (mut reply, mut answers) = (Reply::new("", stop), 0);
     for item in parse::<Vec<Item<'_>>>(output)? {
         reply.turn.calls.extend(item.call()?);
+        if let Some(status @ ("incomplete" | "in_progress")) = item.status.as_deref() {
+            reply.stop.update(Stop::new(StopClass::Truncated, format!("completed/{status}")));
+        }
         if item.r#type == "message" {
             let parts: Vec<Content> = parse(item.content.map_or("[]", RawValue::get))?;
-            refused |= parts.iter().any(|part| part.r#type == "refusal");
+            if let Some(part) = parts.iter().find(|part| part.r#type == "refusal") {
+                reply.refusal = Some(part.refusal.clone().unwrap_or_default());
+            }
             if item.is_answer() {
                 answers += 1;
                 reply
@@ -162,7 +169,7 @@ pub fn read(text: &str) -> Result<Reply, ProviderError> {
             }
         }
     }
-    if refused {
+    if reply.refusal.is_some() {
         reply.stop = Stop::new(StopClass::Declined, reply.stop.as_str().to_owned());
     } else if answers > 1 && reply.calls().is_empty() && reply.stop.is_clean() {
         reply.stop = several_answers();

@@ -9,12 +9,14 @@ use crate::exchange::Reply;
 use crate::provider::ProviderError;
 use crate::provider::wire::anthropic::{Tokens, read};
 use crate::provider::wire::parse;
+use crate::report::Stop;
 
 #[derive(Default)]
 pub struct Message {
     model: Value,
     blocks: BTreeMap<u64, Block>,
-    stop_reason: Value,
+    stop: Stop,
+    stop_details: Value,
     usage: Map<String, Value>,
 }
 
@@ -53,8 +55,9 @@ impl Events for Message {
                 block.extend(&event.delta, out);
             }
             "message_delta" => {
-                if !event.delta["stop_reason"].is_null() {
-                    self.stop_reason = event.delta["stop_reason"].clone();
+                self.stop.update(event.delta["stop_reason"].as_str().into());
+                if event.delta["stop_details"].is_object() {
+                    self.stop_details = event.delta["stop_details"].clone();
                 }
                 self.count(&event.usage, out);
             }
@@ -67,7 +70,7 @@ impl Events for Message {
 
     fn finish(self: Box<Self>) -> Result<Reply, ProviderError> {
         let content: Vec<_> = self.blocks.values().map(Block::to_json).collect();
-        let rest = json!({ "model": self.model, "stop_reason": self.stop_reason, "usage": self.usage });
+        let rest = json!({ "model": self.model, "stop_reason": self.stop.as_str(), "stop_details": self.stop_details, "usage": self.usage });
         let mut reply = read(&with_member(&rest, "content", &format!("[{}]", content.join(","))))?;
         // Arguments that are not JSON could not go into the response, and are the ones to check.
         let inputs = self.blocks.into_values().filter(|block| block.is("tool_use")).map(|block| block.input);

@@ -8,6 +8,7 @@ use super::{Events, Flow, Out, append};
 use crate::exchange::Reply;
 use crate::provider::ProviderError;
 use crate::provider::wire::{chat, parse, several_answers, unless_error};
+use crate::report::Stop;
 
 /// Fields that come in pieces. Any other, such as a gateway's signature, comes whole.
 const IN_PIECES: [&str; 5] = ["content", "refusal", "reasoning", "reasoning_content", "arguments"];
@@ -16,8 +17,10 @@ const IN_PIECES: [&str; 5] = ["content", "refusal", "reasoning", "reasoning_cont
 pub struct Completion {
     model: Option<String>,
     message: Map<String, Value>,
-    calls: BTreeMap<u64, Map<String, Value>>,
-    finish_reason: Option<String>,
+    calls: Vec<Map<String, Value>>,
+    /// For each index on the wire, the call that it stands for now.
+    places: BTreeMap<u64, usize>,
+    stop: Stop,
     usage: Option<Value>,
     several: bool,
 }
@@ -56,7 +59,7 @@ impl Events for Completion {
                 calls.into_iter().for_each(|call| self.add_to_call(call, out));
             }
             absorb(&mut self.message, delta);
-            self.finish_reason = choice.finish_reason.filter(|reason| !reason.is_empty()).or(self.finish_reason.take());
+            self.stop.update(choice.finish_reason.into());
         }
         Ok(Flow::More)
     }
@@ -64,9 +67,9 @@ impl Events for Completion {
     fn finish(mut self: Box<Self>) -> Result<Reply, ProviderError> {
         self.message.insert("role".into(), "assistant".into());
         if !self.calls.is_empty() {
-            self.message.insert("tool_calls".into(), self.calls.into_values().collect());
+            self.message.insert("tool_calls".into(), self.calls.into_iter().collect());
         }
-        let choices = json!([{ "message": self.message, "finish_reason": self.finish_reason }]);
+        let choices = json!([{ "message": self.message, "finish_reason": self.stop.as_str() }]);
         let reply = chat::read(&json!({ "model": self.model, "choices": choices, "usage": self.usage }).to_string())?;
         Ok(if self.several { Reply { stop: several_answers(), ..reply } } else { reply })
     }
@@ -78,19 +81,17 @@ impl Completion {
         let (id, name, arguments) =
             (text(&piece["id"]), text(&piece["function"]["name"]), text(&piece["function"]["arguments"]));
         let Value::Object(mut piece) = piece else { return };
-        let mut index = piece.shift_remove("index").and_then(|index| index.as_u64()).unwrap_or(0);
+        let index = piece.shift_remove("index").and_then(|index| index.as_u64()).unwrap_or(0);
         // Some servers give every call the same index. A new id is a new call all the same.
-        if let Some((&last, call)) = self.calls.last_key_value()
-            && !id.is_empty()
-            && self.calls.get(&index).is_some_and(|known| known.get("id").is_some_and(|known| *known != *id))
-        {
-            index = if call.get("id").is_some_and(|known| *known == *id) { last } else { last.saturating_add(1) };
-        }
-        if !self.calls.contains_key(&index) {
+        let goes_on = |place: &usize| id.is_empty() || self.calls[*place].get("id").is_none_or(|known| *known == *id);
+        let place = self.places.get(&index).copied().filter(goes_on).unwrap_or(self.calls.len());
+        if place == self.calls.len() {
+            self.calls.push(Map::new());
+            self.places.insert(index, place);
             out.new_call(&id, &name);
         }
-        absorb(self.calls.entry(index).or_default(), piece);
-        if self.calls.last_key_value().is_some_and(|(&last, _)| last == index) {
+        absorb(&mut self.calls[place], piece);
+        if place + 1 == self.calls.len() {
             out.arguments(&arguments);
         }
     }

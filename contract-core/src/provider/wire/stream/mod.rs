@@ -19,6 +19,8 @@ use crate::report::Stop;
 /// One event can hold a whole response.
 const EVENT_BYTES: NonZeroUsize = NonZeroUsize::new(64 << 20).unwrap();
 
+const STRAY_BYTES: usize = 64 << 10;
+
 impl Wire {
     /// [`path`](Self::path) for a streamed request.
     pub fn stream_path(&self) -> String {
@@ -40,7 +42,7 @@ impl Wire {
             Provider::Gemini => Box::<super::gemini::Gathered>::default(),
         };
         let out = Out { asked: self.asked(request), deltas: Vec::new(), usage: Usage::default(), begun: false };
-        StreamReader { decoder: SseDecoder::with_limit(EVENT_BYTES), events: Some(events), out }
+        StreamReader { decoder: SseDecoder::with_limit(EVENT_BYTES), events: Some(events), out, stray: Vec::new() }
     }
 }
 
@@ -51,14 +53,19 @@ pub struct StreamReader {
     /// `None` once the last item has been given.
     events: Option<Box<dyn Events>>,
     out: Out,
+    /// The start of what has come since the last event. Gemini and gateways send errors as bare JSON.
+    stray: Vec<u8>,
 }
 
 impl StreamReader {
     /// Takes the next bytes of the body.
     pub fn push(&mut self, mut bytes: &[u8]) -> Vec<Result<Delta, ProviderError>> {
+        let mut since_event = bytes;
         while let Some(events) = &mut self.events
             && let Some(event) = self.decoder.next(&mut bytes)
         {
+            since_event = bytes;
+            self.stray.clear();
             let read = match event {
                 Ok(SseEvent::Message(event)) if !event.data.is_empty() => events.read(&event.data, &mut self.out),
                 Ok(_) => Ok(Flow::More),
@@ -70,6 +77,7 @@ impl StreamReader {
                 Err(error) => return self.end(Err(error)),
             }
         }
+        self.stray.extend(since_event.iter().take(STRAY_BYTES - self.stray.len()));
         self.out.deltas.drain(..).map(Ok).collect()
     }
 
@@ -78,10 +86,12 @@ impl StreamReader {
         let Some(events) = self.events.take() else { return Vec::new() };
         let last = events.finish().and_then(|reply| match reply {
             // Even complete JSON may have had more to come.
-            reply if reply.stop == Stop::from(None::<&str>) => Err(cut_off()),
+            reply if reply.stop == Stop::default() => Err(cut_off()),
             reply => Ok(Delta::Done(Reply { asked: self.out.asked, ..reply })),
         });
-        self.end(last)
+        let stray_error = serde_json::from_slice::<serde_json::Value>(&self.stray)
+            .is_ok_and(|json| json["error"] != serde_json::Value::Null);
+        self.end(if stray_error { Err(ProviderError::from_body(200, &self.stray)) } else { last })
     }
 
     fn end(&mut self, last: Result<Delta, ProviderError>) -> Vec<Result<Delta, ProviderError>> {
