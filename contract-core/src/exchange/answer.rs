@@ -13,7 +13,8 @@ use crate::report::Rejection;
 /// [`Calls`](super::Calls) of an enum of tools. Name it in bounds; its items are not public API.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be asked for with the context `{C}`",
-    note = "if the type declares `context(...)`, pass one to the request with `.context(&facts)`"
+    note = "if the type declares `context(...)`, pass one to the request with `.context(&facts)`",
+    note = "in a generic function, the bound is `T: Contract + Decode`"
 )]
 pub trait Answer<C: ?Sized = ()>: Sized {
     #[doc(hidden)]

@@ -8,10 +8,13 @@ use super::{Accepted, Answer, Ask, AsyncModel, BoxError, Candidate, Error, Excha
 use super::{Verdict, Verify, VerifyAsync};
 use crate::report::Fault;
 
-impl<A: Answer<X::Target>, X: Deref, V, F> Ask<A, X, V, F> {
+// The bounds on `A` are on the methods: on the block, the compiler would only say that a method
+// "cannot be called", and drop the notes that say why.
+impl<A, X: Deref, V, F> Ask<A, X, V, F> {
     /// Asks `model`, and blocks until a reply is accepted or the policy gives up.
     pub fn run(self, mut model: impl Model) -> Result<Accepted<A>, Error>
     where
+        A: Answer<X::Target>,
         V: Verify<A>,
         F: Model,
     {
@@ -37,6 +40,7 @@ impl<A: Answer<X::Target>, X: Deref, V, F> Ask<A, X, V, F> {
     /// [`run`](Self::run) on any async runtime. The future is `Send` if its parts are.
     pub async fn run_async(self, mut model: impl AsyncModel) -> Result<Accepted<A>, Error>
     where
+        A: Answer<X::Target>,
         V: VerifyAsync<A>,
         F: AsyncModel,
     {

@@ -117,9 +117,12 @@ struct State {
     attempt_span: Span,
 }
 
-impl<A: Answer<X::Target>, X: Deref> Ask<A, X> {
+impl<A, X: Deref> Ask<A, X> {
     /// The exchange, for driving it yourself.
-    pub fn start(self) -> Result<Exchange<A, X>, SetupError> {
+    pub fn start(self) -> Result<Exchange<A, X>, SetupError>
+    where
+        A: Answer<X::Target>,
+    {
         Exchange::new(self.settings, self.context)
     }
 }

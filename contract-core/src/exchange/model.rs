@@ -9,7 +9,11 @@ pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
 
 /// A blocking model: a client, a [`Script`](super::Script), or a closure `|request: &Request|` that
 /// returns a [`Reply`] or a `Result` of one.
-#[diagnostic::on_unimplemented(note = "a closure needs its parameter's type written out: `|request: &Request|`")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a blocking model",
+    note = "a closure needs its parameter's type written out: `|request: &Request|`",
+    note = "pass a `Script` by reference, and a client in an `Arc` as `&*client`"
+)]
 pub trait Model {
     /// Sends one request.
     fn call(&mut self, request: &Request) -> Result<Reply, BoxError>;
@@ -18,7 +22,9 @@ pub trait Model {
 /// An async model: a client, a [`Script`](super::Script), or a closure `|request: Request|` that
 /// returns a future.
 #[diagnostic::on_unimplemented(
-    note = "a closure takes the request by value: `|request: Request| async move {{ ... }}`"
+    message = "`{Self}` is not an async model",
+    note = "a closure takes the request by value: `|request: Request| async move {{ ... }}`",
+    note = "pass a `Script` by reference, and a client in an `Arc` as `&*client`"
 )]
 pub trait AsyncModel {
     /// The call in flight.

@@ -14,7 +14,7 @@ use crate::exchange::ask::Settings;
 use crate::exchange::{Accepted, Ask, Attempt, BoxError, Error, Exchange, Reply, Usage, Verify, VerifyAsync};
 use crate::report::Stop;
 
-impl<T: Root + Decode<X::Target>, X: Deref, V, F> Ask<T, X, V, F> {
+impl<T, X: Deref, V, F> Ask<T, X, V, F> {
     /// Asks `model`, and reports what `watch` sees as the reply arrives. A reply that can no longer
     /// pass is dropped at once, and the policy decides what follows.
     ///
@@ -45,6 +45,7 @@ impl<T: Root + Decode<X::Target>, X: Deref, V, F> Ask<T, X, V, F> {
         watch: W,
     ) -> impl Iterator<Item = Event<T, W::Progress>>
     where
+        T: Root + Decode<X::Target>,
         V: Verify<T> + VerifyAsync<T>,
         F: StreamModel,
     {
@@ -62,6 +63,7 @@ impl<T: Root + Decode<X::Target>, X: Deref, V, F> Ask<T, X, V, F> {
         watch: W,
     ) -> impl Stream<Item = Event<T, W::Progress>> + Unpin
     where
+        T: Root + Decode<X::Target>,
         V: VerifyAsync<T>,
         F: AsyncStreamModel,
     {
