@@ -237,3 +237,15 @@ fn an_error_is_small_and_crosses_threads() {
     assert!(size_of_error::<Error>() <= 96);
     assert!(size_of_error::<contract_core::journal::ReplayError>() <= 96);
 }
+
+#[test]
+fn debug_leads_with_the_faults_and_leaves_the_prompts_out() {
+    let rejection = format!("{:?}", Count::check(MALFORMED, "stop").unwrap_err());
+    assert!(rejection.starts_with(r#"Rejection { kind: Malformed, faults: [Fault { path: "/n","#), "{rejection}");
+
+    let ask = Count::request("secret").system("secret");
+    let mut shown = format!("{ask:?}");
+    shown += &format!("{:?}", ask.start().unwrap().receive(Reply::new(MALFORMED, "stop")));
+    assert_has(&shown, r#"Again(Exchange { contract: "Count""#);
+    assert!(!shown.contains("secret"), "{shown}");
+}

@@ -1,5 +1,7 @@
 //! Putting a request together.
 
+use std::any::type_name;
+use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -67,6 +69,18 @@ pub struct Ask<A, X = &'static (), V = NoVerify, F = NoFallback> {
     pub(crate) verify: V,
     pub(crate) fallback: F,
     answer: PhantomData<fn() -> A>,
+}
+
+/// Leaves the prompts out.
+impl<A, X, V, F> fmt::Debug for Ask<A, X, V, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Settings { policy, trace_id, .. } = &self.settings;
+        f.debug_struct("Ask")
+            .field("answer", &type_name::<A>())
+            .field("policy", policy)
+            .field("trace_id", trace_id)
+            .finish_non_exhaustive()
+    }
 }
 
 #[derive(Default)]

@@ -1,9 +1,9 @@
 //! The state machine. Each state is consumed by the step that leaves it.
 
-use std::io;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::Arc;
+use std::{fmt, io};
 
 use tracing::Span;
 
@@ -72,6 +72,14 @@ pub struct Exchange<A, X = &'static ()> {
     answer: PhantomData<fn() -> A>,
 }
 
+/// Leaves the prompts out.
+impl<A, X> fmt::Debug for Exchange<A, X> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let State { contract, evidence, .. } = &*self.state;
+        f.debug_struct("Exchange").field("contract", contract).field("evidence", evidence).finish_non_exhaustive()
+    }
+}
+
 /// A value that has passed its contract, and waits for the verify step.
 #[must_use]
 pub struct Candidate<A, X = &'static ()> {
@@ -80,7 +88,14 @@ pub struct Candidate<A, X = &'static ()> {
     value: A,
 }
 
+impl<A: fmt::Debug, X> fmt::Debug for Candidate<A, X> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Candidate").field("value", &self.value).finish_non_exhaustive()
+    }
+}
+
 /// What the contract made of a reply.
+#[derive(Debug)]
 #[must_use]
 pub enum Step<A, X = &'static ()> {
     /// It passed.
@@ -90,6 +105,7 @@ pub enum Step<A, X = &'static ()> {
 }
 
 /// Where an exchange stands after an attempt.
+#[derive(Debug)]
 #[must_use]
 pub enum Verdict<A, X = &'static ()> {
     /// There is another request to send.

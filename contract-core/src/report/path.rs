@@ -10,7 +10,7 @@ use super::text::{EXCERPT, one_line};
 ///
 /// assert_eq!(Path::root().key("lines").index(2).to_string(), "/lines/2");
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Path(Vec<Segment>);
 
 /// One step of a [`Path`].
@@ -69,6 +69,12 @@ impl FromIterator<Segment> for Path {
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.iter().try_for_each(|segment| write!(f, "/{segment}"))
+    }
+}
+
+impl fmt::Debug for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.to_string(), f)
     }
 }
 

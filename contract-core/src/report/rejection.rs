@@ -4,10 +4,10 @@ use super::text::head;
 use super::{Fault, Kind, Kinds, Stop};
 
 /// Why a reply did not become a value. It displays as the complaint, worded for the model.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Rejection(Box<Inner>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 struct Inner {
     raw: String,
     stop: Stop,
@@ -66,6 +66,19 @@ impl Rejection {
     /// Why the model stopped.
     pub fn stop(&self) -> &Stop {
         &self.0.stop
+    }
+}
+
+/// The faults come first, since this is what `unwrap` prints and a reply can be long.
+impl fmt::Debug for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rejection")
+            .field("kind", &self.kind())
+            .field("faults", &self.faults())
+            .field("omitted", &self.omitted())
+            .field("stop", self.stop())
+            .field("raw", &self.raw())
+            .finish()
     }
 }
 

@@ -1,3 +1,4 @@
+use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
@@ -41,6 +42,12 @@ pub struct Checker<T, X = &'static ()> {
     pace: Pace,
     doom: Option<Rejection>,
     contract: PhantomData<fn() -> T>,
+}
+
+impl<T, X> fmt::Debug for Checker<T, X> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Checker").field("text", &self.text).field("rejection", &self.doom).finish_non_exhaustive()
+    }
 }
 
 impl<T: Decode> Checker<T> {

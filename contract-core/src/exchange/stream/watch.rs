@@ -1,5 +1,6 @@
 //! What an interface is shown while a reply arrives.
 
+use std::fmt;
 use std::ops::Range;
 
 use super::Pace;
@@ -119,6 +120,12 @@ pub struct Items<V, L> {
     seen: usize,
     shown: usize,
     pace: Pace,
+}
+
+impl<V, L> fmt::Debug for Items<V, L> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Items").field("shown", &self.shown).finish_non_exhaustive()
+    }
 }
 
 impl<V, L> Items<V, L> {
