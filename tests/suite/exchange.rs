@@ -249,3 +249,21 @@ fn debug_leads_with_the_faults_and_leaves_the_prompts_out() {
     assert_has(&shown, r#"Again(Exchange { contract: "Count""#);
     assert!(!shown.contains("secret"), "{shown}");
 }
+
+#[test]
+fn evidence_serializes_every_attempt() {
+    let model = Script::new().say(INVALID);
+    let fallback = Script::new().reply(Reply::new(GOOD, "end_turn").with_model("big").with_usage(Usage::new(9, 4)));
+    let accepted = Count::request("Count.").trace_id("t").fallback(&fallback).run(&model).unwrap();
+    let attempts = json!([
+        {
+            "raw": INVALID, "stop": "stop", "model": null, "usage": {"input": 0, "output": 0}, "fallback": false,
+            "kind": "invalid", "faults": [{"path": "", "code": "rule", "message": "n must not be 13"}], "omitted": 0,
+        },
+        {
+            "raw": GOOD, "stop": "end_turn", "model": "big", "usage": {"input": 9, "output": 4}, "fallback": true,
+            "kind": null, "faults": [], "omitted": 0,
+        },
+    ]);
+    assert_eq!(json!(accepted.evidence), json!({"trace_id": "t", "attempts": attempts}));
+}

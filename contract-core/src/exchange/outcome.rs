@@ -3,6 +3,9 @@
 use std::sync::Arc;
 use std::{fmt, io};
 
+use serde::Serialize;
+use serde::ser::{SerializeStruct, Serializer};
+
 use super::{BoxError, Message, Reply, Usage};
 use crate::report::text::{EXCERPT, one_line};
 use crate::report::{Fault, Kind, Rejection, Stop};
@@ -24,8 +27,9 @@ impl<T> Accepted<T> {
     }
 }
 
-/// What happened in one exchange.
-#[derive(Clone, Debug)]
+/// What happened in one exchange. It serializes, for a review queue or an audit log, and holds no
+/// prompt.
+#[derive(Clone, Debug, Serialize)]
 pub struct Evidence {
     pub(super) trace_id: String,
     pub(super) attempts: Vec<Attempt>,
@@ -96,6 +100,22 @@ impl Attempt {
     /// Why this attempt is missing from the journal, if writing it failed.
     pub fn journal_error(&self) -> Option<&io::Error> {
         self.journal_error.as_deref()
+    }
+}
+
+/// `raw`, `stop`, `model`, `usage`, `fallback`, and the rejection's `kind`, `faults` and `omitted`.
+impl Serialize for Attempt {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut attempt = serializer.serialize_struct("Attempt", 8)?;
+        attempt.serialize_field("raw", &self.raw())?;
+        attempt.serialize_field("stop", self.stop().as_str())?;
+        attempt.serialize_field("model", &self.reply.model())?;
+        attempt.serialize_field("usage", &self.usage())?;
+        attempt.serialize_field("fallback", &self.fallback)?;
+        attempt.serialize_field("kind", &self.rejection().map(Rejection::kind))?;
+        attempt.serialize_field("faults", self.faults())?;
+        attempt.serialize_field("omitted", &self.rejection().map_or(0, Rejection::omitted))?;
+        attempt.end()
     }
 }
 

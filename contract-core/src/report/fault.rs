@@ -1,5 +1,7 @@
 use std::fmt::{self, Display};
 
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
 use super::text::{is_one_line, one_line};
 use super::{Code, Kind, Path, Segment};
 
@@ -15,7 +17,8 @@ pub struct Fault {
 }
 
 impl Fault {
-    /// A fault of your own, for a verify step. The model may be shown `message`.
+    /// A fault of your own, for a verify step. The model may be shown `message`. A string as `path`
+    /// is one key, not a JSON Pointer; build a [`Path`] for a deeper place.
     ///
     /// ```
     /// use contract_core::{Code, Fault};
@@ -68,5 +71,16 @@ impl Display for Fault {
             write!(f, "{}: ", self.path.abridged())?;
         }
         f.write_str(&self.message)
+    }
+}
+
+/// As in a journal: `path`, `code` and `message`. A very long key in the path is shortened.
+impl Serialize for Fault {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fault = serializer.serialize_struct("Fault", 3)?;
+        fault.serialize_field("path", &self.path.abridged().to_string())?;
+        fault.serialize_field("code", &self.code)?;
+        fault.serialize_field("message", &self.message)?;
+        fault.end()
     }
 }
