@@ -14,7 +14,8 @@ use crate::report::{Rejection, Stop};
 /// A type that a model's reply must become: its schema, its prompt and its check.
 ///
 /// Derive it. Lists, sets and maps have it too, so `Vec<Row>` can be a whole reply. A type that
-/// declares `context(...)` is used through the methods that end in `_with`.
+/// declares `context(...)` is used through the methods that end in `_with`. In generic code, the
+/// bound is `T: Contract + Decode`; see [`Decode`].
 ///
 /// ```
 /// use contract_core::{Contract, Kind};

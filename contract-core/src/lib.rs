@@ -34,6 +34,7 @@
 //! | write a contract | the [derive](macro@Contract) |
 //! | get a schema, or check a reply that you have | the trait [`Contract`](trait@Contract), and [`Rejection`] |
 //! | ask a model, with repair and fallback | [`exchange::Ask`] |
+//! | be generic over contracts | the bounds `Contract +` [`Decode`] |
 //! | offer tools | the trait [`Tools`](trait@Tools) |
 //! | talk to a provider | `http::Client` with the feature `http`, or else [`provider::Wire`] |
 //! | show a reply as it arrives | [`stream`] |
@@ -57,7 +58,8 @@ pub use api::{Contract, Tools};
 pub use contract::decode::Decode;
 pub use contract::{Limits, Quote, Source};
 /// The attributes go in `#[contract(...)]`. Doc comments become descriptions, and serde's attributes
-/// are honoured, or else refused at compile time. `docs/contracts.md` has the details.
+/// are honoured, or else refused at compile time. The repository's `docs/contracts.md` has the
+/// details.
 ///
 /// | On a field | Meaning |
 /// |---|---|
@@ -75,7 +77,7 @@ pub use contract::{Limits, Quote, Source};
 /// | On a type | Meaning |
 /// |---|---|
 /// | `order(a, b, ...)` | These keys are written in this order |
-/// | `rule(expr, "message")` | A rule across fields, which are in scope by name |
+/// | `rule(expr, "message")` | A rule across fields, which are in scope by name. The message is in the prompt too, so say what must hold |
 /// | `context(Type)` | Facts that rules can use as `ctx` |
 /// | `example(input = "...", reply = r#"..."#)` | A worked example, itself held to the contract |
 /// | `partial` | Also defines the view of a reply that is still arriving |

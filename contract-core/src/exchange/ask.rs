@@ -162,6 +162,8 @@ impl<A, X, F> Ask<A, X, NoVerify, F> {
     ///
     /// Its faults go through the policy and the log like any others. Its error ends the exchange
     /// with [`Error::Verify`](super::Error::Verify), and is never shown to the model.
+    ///
+    /// A closure that uses `?`, or never fails, must name its error type: `Ok::<_, BoxError>(faults)`.
     pub fn verify<V, E>(self, verify: V) -> Ask<A, X, Direct<V>, F>
     where
         V: FnMut(&A) -> Result<Vec<Fault>, E>,
