@@ -194,6 +194,11 @@ fn wrong_settings_are_named_before_anything_is_sent() {
 }
 
 #[test]
+fn a_404_points_at_the_base_url() {
+    assert_has(&play([respond(404, "File Not Found")]).0.unwrap_err().to_string(), "the base URL, which ends in /v1");
+}
+
+#[test]
 fn a_contract_that_the_provider_cannot_take_sends_nothing() {
     let server = Server::start([good()]);
     let result =

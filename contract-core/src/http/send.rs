@@ -107,6 +107,10 @@ impl Sender {
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
         // The status says enough if the body cannot be had.
         let mut error = ProviderError::from_body(status, &self.read(response).await.unwrap_or_default());
+        if status == 404 {
+            error.0.message +=
+                " (check the model's name and the base URL, which ends in /v1 for OpenAI's formats only)";
+        }
         error.0.retry_after = retry_after(&headers).or(error.0.retry_after);
         match headers.get("x-should-retry").map(|hint| hint.as_bytes()) {
             Some(b"true") => error.0.retryable = error.kind() != ErrorKind::Billing,
