@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use contract_core::{Quote, Source};
-use fastrand::Rng;
 
 /// Each row is a source, a quote, and the source's own words for it.
 #[track_caller]
@@ -17,7 +16,7 @@ fn found(rows: &[(&str, &str, &str)]) {
 
 /// Each row is a source, and a quote that covers all of it.
 #[track_caller]
-fn equal(rows: &[(&str, &str)]) {
+pub fn equal(rows: &[(&str, &str)]) {
     for &(a, b) in rows {
         found(&[(a, b, a), (b, a, b)]);
     }
@@ -32,13 +31,13 @@ fn present(rows: &[(&str, &str)]) {
 }
 
 #[track_caller]
-fn absent(rows: &[(&str, &str)]) {
+pub fn absent(rows: &[(&str, &str)]) {
     for &(text, quote) in rows {
         assert_eq!(Source::new(text).find(quote), None, "{quote:?} in {text:?}");
     }
 }
 
-fn spans(text: &str, quote: &str) -> Vec<Range<usize>> {
+pub fn spans(text: &str, quote: &str) -> Vec<Range<usize>> {
     Source::new(text).find_all(quote).collect()
 }
 
@@ -358,155 +357,5 @@ fn repetitive_text_takes_linear_time() {
         let started = Instant::now();
         assert_eq!(Source::new(text).find(&quote), None);
         assert!(started.elapsed() < Duration::from_secs(20));
-    }
-}
-
-/// Words that between them meet every row of the fold table.
-const WORDS: &str = "the final offer office it's well-known café naïve \"so\" wait... 115 2.5 1,000 \
-    10-20 mg (see) don't; fee. Straße résumé договор ёлка λόγος 한국어 会議は月曜日 がっこう Việt";
-
-const SPELLINGS: &[(&str, &[&str])] = &[
-    ("ffi", &["ﬃ", "fﬁ"]),
-    ("fi", &["ﬁ"]),
-    ("ff", &["ﬀ"]),
-    ("...", &["…"]),
-    ("'", &["’", "‘"]),
-    ("\"", &["“", "”"]),
-    ("-", &["\u{2010}", "\u{2011}", "–", "-\n"]),
-    ("é", &["e\u{301}"]),
-    ("ё", &["е\u{308}"]),
-    ("ệ", &["e\u{323}\u{302}", "e\u{302}\u{323}", "ê\u{323}"]),
-    ("한", &["\u{1112}\u{1161}\u{11AB}"]),
-    ("が", &["か\u{3099}"]),
-    ("曜", &["曜\n", "\r\n曜"]),
-];
-
-/// `word` as another typesetter might have set it.
-fn typeset(rng: &mut Rng, mut word: &str) -> String {
-    let mut out = String::new();
-    while let Some(c) = word.chars().next() {
-        let spelling = SPELLINGS.iter().find(|(plain, _)| word.starts_with(plain));
-        let (plain, set) = match spelling {
-            Some(&(plain, others)) if rng.bool() => (plain, *rng.choice(others).unwrap()),
-            _ => (&word[..c.len_utf8()], &word[..c.len_utf8()]),
-        };
-        out += set;
-        word = &word[plain.len()..];
-        if c.is_lowercase() && word.starts_with(char::is_lowercase) && rng.u8(..8) == 0 {
-            out += rng.choice(["\u{AD}", "\u{200B}", "-\n", "-\r\n  ", "\u{AD}\n"]).unwrap();
-        }
-    }
-    out
-}
-
-/// The words typeset as one text, and the span of each.
-fn page(rng: &mut Rng, words: &[&str]) -> (String, Vec<Range<usize>>) {
-    let (mut text, mut spans) = (String::new(), Vec::new());
-    for word in words {
-        let start = text.len();
-        text += &typeset(rng, word);
-        spans.push(start..text.len());
-        // A no-break space between digits would make one number of two.
-        let no_break = if word.ends_with(char::is_numeric) { " " } else { "\u{A0}" };
-        text += rng.choice([" ", " ", " ", "  ", "\n", "\r\n\t", no_break]).unwrap();
-    }
-    (text, spans)
-}
-
-fn words(rng: &mut Rng) -> (Vec<&'static str>, Range<usize>) {
-    let all: Vec<_> = WORDS.split_whitespace().collect();
-    let words: Vec<_> = (0..rng.usize(1..120)).map(|_| all[rng.usize(..all.len())]).collect();
-    let start = rng.usize(..words.len());
-    let passage = start..rng.usize(start + 1..=words.len().min(start + 30));
-    (words, passage)
-}
-
-#[test]
-fn any_retypeset_passage_is_found_and_its_span_folds_back() {
-    for seed in 0..2000 {
-        let rng = &mut Rng::with_seed(seed);
-        let (words, passage) = words(rng);
-        let (text, places) = page(rng, &words);
-        let place = places[passage.start].start..places[passage.end - 1].end;
-        for quote in [words[passage.clone()].join(" "), page(rng, &words[passage]).0] {
-            let spans = spans(&text, &quote);
-            assert!(spans.contains(&place), "seed {seed}: {quote:?} in {text:?}");
-            for span in spans {
-                equal(&[(&text[span], quote.trim())]);
-            }
-        }
-    }
-}
-
-#[test]
-fn a_passage_with_one_digit_or_letter_changed_is_not_found() {
-    for seed in 0..2000 {
-        let rng = &mut Rng::with_seed(seed);
-        let (words, passage) = words(rng);
-        let plain = words[passage].join(" ");
-        let changeable: Vec<_> = plain.match_indices(char::is_alphanumeric).collect();
-        let (at, old) = rng.choice(changeable).unwrap();
-        let new = if old.starts_with(char::is_numeric) { rng.digit(10) } else { rng.lowercase() };
-        let quote = format!("{}{new}{}", &plain[..at], &plain[at + old.len()..]);
-        // The change may happen to give another true passage.
-        if !words.join(" ").contains(&quote) {
-            let changed: Vec<_> = quote.split(' ').collect();
-            let (text, retypeset) = (page(rng, &words).0, page(rng, &changed).0);
-            absent(&[(&text, &quote), (&text, &retypeset)]);
-        }
-    }
-}
-
-/// A model that tries every place, on text so repetitive that most places are candidates.
-#[test]
-fn hyphens_and_overlaps_agree_with_a_naive_search() {
-    const JOINTS: [&str; 5] = ["", "-", "- ", "-\n", " "];
-    let agree = |a: &str, b: &str| a == b || (a != " " && b != " " && (a == "-\n" || b == "-\n"));
-    let parts = |joint: &str| !matches!(joint, "" | "-\n");
-    let write =
-        |units: &[(&str, char)]| -> String { units.iter().map(|(joint, letter)| format!("{joint}{letter}")).collect() };
-    for seed in 0..3000 {
-        let rng = &mut Rng::with_seed(seed);
-        let (common, rarity) = (rng.choice(JOINTS).unwrap(), rng.u8(2..40));
-        let mut units = |len: Range<usize>| -> Vec<(&str, char)> {
-            let unit = |index, rng: &mut Rng| match (index, rng.u8(..rarity)) {
-                (0, _) => ("", 'a'),
-                (_, 0) => (rng.choice(JOINTS).unwrap(), rng.char('a'..='b')),
-                _ => (common, 'a'),
-            };
-            (0..rng.usize(len)).map(|index| unit(index, rng)).collect()
-        };
-        let (text, quote) = (units(1..200), units(1..40));
-        let expected: Vec<_> = (text.windows(quote.len()).enumerate())
-            .filter(|&(at, window)| {
-                (at == 0 || parts(window[0].0))
-                    && text.get(at + quote.len()).is_none_or(|next| parts(next.0))
-                    && window.iter().zip(&quote).all(|(a, b)| a.1 == b.1)
-                    && window.iter().zip(&quote).skip(1).all(|(a, b)| agree(a.0, b.0))
-            })
-            .map(|(at, _)| write(&text[..=at]).len() - 1..write(&text[..at + quote.len()]).len())
-            .collect();
-        assert_eq!(spans(&write(&text), &write(&quote)), expected, "seed {seed}");
-    }
-}
-
-#[test]
-fn any_text_is_found_in_itself_and_any_span_is_in_bounds() {
-    let alphabet: Vec<_> = "aaE15  --\n\r.,'$—−…ﬃßİŉé月か한🇩👩\0\u{AD}\u{A0}\u{200D}\u{301}\u{323}\u{345}\
-        \u{958}\u{1112}\u{1161}\u{11AB}\u{3099}\u{FE0F}\u{1D160}"
-        .chars()
-        .collect();
-    for seed in 0..5000 {
-        let rng = &mut Rng::with_seed(seed);
-        let chars: Vec<_> = (0..rng.usize(..150)).map(|_| *rng.choice(&alphabet).unwrap()).collect();
-        let text = format!("x{}x", String::from_iter(&chars));
-        let quote = String::from_iter(chars.iter().skip(rng.usize(..150)).take(rng.usize(..6)));
-        for source in [Source::new(&text), Source::new(&text).ignore_case()] {
-            assert_eq!(source.find(&text), Some(0..text.len()), "seed {seed}");
-            for span in source.find_all(&quote) {
-                let words = &text[span.clone()];
-                assert!(source.find_all(words).any(|again| again == span), "seed {seed}: {words:?} in {text:?}");
-            }
-        }
     }
 }
