@@ -142,3 +142,24 @@ fn invented_quotes_past_the_cap_are_not_searched_for() {
     let rejection = Quotes::check_with(&raw, "stop", &"the rest ".repeat(1000).into()).unwrap_err();
     assert_eq!((rejection.kind().as_str(), rejection.faults().len(), rejection.omitted()), ("ungrounded", 50, 0));
 }
+
+#[test]
+fn siblings_do_not_add_up_to_depth() {
+    let many = |item| format!("[{}]", vec![item; 300].join(","));
+    assert_eq!(Vec::<Vec<u8>>::check(&many("[]"), "stop").unwrap().len(), 300);
+    assert_eq!(Vec::<Box<u8>>::check(&many("1"), "stop").unwrap().len(), 300);
+    assert_eq!(Vec::<Chain>::check(&many("[]"), "stop").unwrap().len(), 300);
+}
+
+#[test]
+fn a_list_is_charged_for_its_own_text_only() {
+    #[derive(Contract)]
+    struct Short(#[contract(unique, length(max = 2))] Vec<u8>);
+
+    #[derive(Contract)]
+    struct Padded(String, Vec<Short>);
+
+    let late = |list| format!("[\"{}\", [{}]]", "x".repeat(200_000), vec![list; 100].join(","));
+    assert!(Padded::check(&late("[1, 2]"), "stop").is_ok());
+    assert_eq!(faults::<Padded>(&late("[null]"))[0], "wrong_type /1/0/0");
+}

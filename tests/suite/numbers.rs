@@ -7,6 +7,7 @@ use contract_core::{Contract, Decode};
 use fastrand::Rng;
 
 use crate::generate::cases;
+use crate::support::faults;
 
 fn digits(rng: &mut Rng, most: usize) -> String {
     (0..rng.usize(1..=most)).map(|_| if rng.u8(..4) == 0 { '0' } else { rng.digit(10) }).collect()
@@ -68,4 +69,21 @@ fn a_foreign_float_is_rounded_correctly_too() {
         (51.248178375505404, 16777218.0)
     );
     assert!(Place::check(r#"["51.2", 1]"#, "stop").is_err() && Place::check("[1, 1e39]", "stop").is_err());
+}
+
+#[test]
+fn a_leading_zero_is_not_json() {
+    for text in ["00", "01", "-01", "007", "01.5"] {
+        for raw in [format!("[{text}]"), format!("[1, {text}]")] {
+            assert_eq!([faults::<Vec<i64>>(&raw), faults::<Vec<f64>>(&raw)], [["not_json"]; 2], "{raw}");
+        }
+    }
+}
+
+#[test]
+fn no_other_character_passes_for_a_digit() {
+    for c in ('\0'..='\u{FF}').chain(['٣', '３', '😀']).filter(|c| !matches!(c, '0'..='9' | '.' | ',' | 'e' | 'E'))
+    {
+        assert_eq!(faults::<Vec<f64>>(&format!("[1{c}1]")), ["not_json"], "{c:?}");
+    }
 }

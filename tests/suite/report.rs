@@ -104,3 +104,21 @@ fn a_message_has_the_place_the_expectation_and_a_short_excerpt() {
     let long = complaint::<Open>(&format!(r#"{{"row": {{"n": 1, "a\n{0}": 1}}, "n": "{0}"}}"#, "語".repeat(9000)));
     assert!(long.len() < 700 && long.lines().count() == 3, "{long}");
 }
+
+#[test]
+fn a_rejection_keeps_the_whole_reply() {
+    for raw in [r#"{"n": 1,}"#, r#"{"n": "#, r#"{"n": "x"}"#, &Row::schema().as_value().to_string()] {
+        assert_eq!(Row::check(raw, "stop").unwrap_err().raw(), raw);
+    }
+}
+
+#[test]
+fn a_long_refusal_is_still_a_refusal() {
+    let limits = Limits::default().reply_bytes(4);
+    assert_eq!(found(Row::check_within("I cannot help.", "refusal", &(), &limits)), ["declined"]);
+}
+
+#[test]
+fn a_flood_after_a_whole_value_is_no_truncation() {
+    assert_eq!(faults::<Row>(&format!(r#"{{"n": 1}}{}"#, " ".repeat(20_000))), ["too_large"]);
+}

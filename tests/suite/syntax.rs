@@ -107,3 +107,40 @@ fn the_deliberate_differences_from_serde_json() {
     assert_eq!(faults::<Value>(&format!("[{}]", "1".repeat(5000))), ["too_large"]);
     assert!(Value::check(&("[".repeat(128) + &"]".repeat(128)), "stop").is_ok());
 }
+
+#[test]
+fn a_comma_cannot_come_first() {
+    for raw in ["[,1]", r#"{,"n": 1}"#] {
+        assert_eq!([faults::<Value>(raw), faults::<Row>(raw)], [["not_json"]; 2], "{raw}");
+    }
+}
+
+#[test]
+fn every_escape_has_its_character() {
+    assert_eq!(Vec::<String>::check(r#"["\"\\\/\b\f\n\r\t\u00E9"]"#, "stop").unwrap(), ["\"\\/\u{8}\u{c}\n\r\té"]);
+}
+
+#[test]
+fn a_name_of_any_length_must_match_to_its_last_byte() {
+    #[derive(Debug, PartialEq, Contract)]
+    #[serde(rename_all = "snake_case")]
+    enum Name {
+        FourteenBytes,
+        FifteenLetters,
+        JustSixteenNow,
+        LongerThanTheWholeWindow,
+    }
+
+    for (name, value) in [
+        ("fourteen_bytes", Name::FourteenBytes),
+        ("fifteen_letters", Name::FifteenLetters),
+        ("just_sixteen_now", Name::JustSixteenNow),
+        ("longer_than_the_whole_window", Name::LongerThanTheWholeWindow),
+    ] {
+        assert_eq!(Name::check(&format!("\"{name}\""), "stop").unwrap(), value);
+        let changed = (0..name.len()).map(|at| format!("{}x{}", &name[..at], &name[at + 1..]));
+        for other in changed.chain([format!("{name}x"), name[..name.len() - 1].into()]).filter(|other| other != name) {
+            assert_eq!(faults::<Vec<Name>>(&format!("[\"{other}\"]")), ["not_allowed /0"], "{other}");
+        }
+    }
+}
