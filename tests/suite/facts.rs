@@ -220,3 +220,63 @@ fn an_unknown_document_is_reported_once() {
     let raw = r#"{"doc": "b", "quote": "dogs", "page": 2, "more": ["one", "two"]}"#;
     assert_eq!(found(cite(raw)), ["unknown_id /0/page"]);
 }
+
+#[test]
+fn an_unknown_page_does_not_launder_an_invented_quote() {
+    let raw = r#"{"doc": "b", "quote": "dogs", "page": 2, "more": ["three"]}"#;
+    assert_eq!(found(cite(raw)), ["unknown_id /0/page", "ungrounded /0/more/0"]);
+}
+
+#[derive(Debug, Contract)]
+#[contract(context(Source))]
+struct Excerpt {
+    #[serde(default = "greeting")]
+    #[contract(quote_from(ctx))]
+    words: String,
+}
+
+fn greeting() -> String {
+    "Hello".into()
+}
+
+#[test]
+fn a_quote_in_a_string_stays_as_the_model_wrote_it() {
+    let excerpt = Excerpt::check_with(r#"{"words": "it's final"}"#, "stop", &Source::new("So it’s ﬁnal."));
+    assert_eq!(excerpt.unwrap().words, "it's final");
+}
+
+#[test]
+fn a_default_quote_must_be_in_the_source_too() {
+    assert_eq!(Excerpt::check_with("{}", "stop", &Source::new("Hello there.")).unwrap().words, "Hello");
+    assert_eq!(found(Excerpt::check_with("{}", "stop", &Source::new("Goodbye."))), ["ungrounded /words"]);
+}
+
+#[test]
+fn an_altered_quote_is_shown_the_nearest_passage() {
+    let source = Source::new("Welcome. The fee is 40 euros a month. Pay by card.");
+    let rejection = Excerpt::check_with(r#"{"words": "The fee is 90 euros a month."}"#, "stop", &source).unwrap_err();
+    assert_has(&rejection.to_string(), r#"The nearest passage is "The fee is 40 euros a month.""#);
+}
+
+#[test]
+fn a_default_cannot_bring_in_a_quote_that_no_document_has() {
+    #[derive(Contract)]
+    #[contract(context(Vec<Source>))]
+    struct Cited {
+        page: u8,
+        #[contract(quote_from(ctx, by = page))]
+        words: String,
+    }
+
+    fn invented() -> Cited {
+        Cited { page: 0, words: greeting() }
+    }
+
+    #[derive(Contract)]
+    #[contract(context(Vec<Source>))]
+    struct Subject {
+        #[serde(default = "invented")]
+        cited: Cited,
+    }
+    assert_eq!(found(Subject::check_with("{}", "stop", &vec![Source::new("Goodbye.")])), ["ungrounded /cited"]);
+}

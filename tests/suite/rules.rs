@@ -37,6 +37,14 @@ fn a_bound_may_be_arithmetic_on_large_literals() {
 }
 
 #[test]
+fn an_integer_is_not_rounded_to_meet_a_float_bound() {
+    judge!(contract(range(max = 9_007_199_254_740_992.0)), i64;
+        "9007199254740992" => [],
+        "9007199254740993" => ["out_of_range"],
+    );
+}
+
+#[test]
 fn range_fits_dates_and_money() {
     const FIRST: NaiveDate = NaiveDate::from_ymd_opt(2020, 1, 1).unwrap();
     judge!(contract(range(min = FIRST)), NaiveDate; "\"2020-01-01\"" => [], "\"2019-12-31\"" => ["out_of_range"]);
@@ -48,6 +56,23 @@ fn range_fits_dates_and_money() {
 fn length_counts_code_points() {
     judge!(contract(length(max = 3)), String; "\"äöü\"" => [], r#""\ud83d\ude00ab""# => [], "\"abcd\"" => ["length"]);
     judge!(contract(length(max = 1)), Vec<u8>; "[1, null]" => ["length", "wrong_type /1"]);
+}
+
+#[test]
+fn length_counts_the_items_of_a_list_and_of_nothing_else() {
+    judge!(contract(length(min = 1, max = 2)), Vec<u8>;
+        "[]" => ["length"],
+        "[1, 2]" => [],
+        "[1, 2, 3]" => ["length"],
+        "{}" => ["wrong_type"],
+    );
+    judge!(contract(length(min = 2)), String; "[]" => ["wrong_type"]);
+}
+
+#[test]
+fn non_empty_takes_whatever_has_something_to_see() {
+    judge!(contract(non_empty), String; "\" a\"" => [], "\"月\"" => []);
+    judge!(contract(non_empty), Vec<u8>; "[0]" => []);
 }
 
 #[test]
@@ -91,6 +116,33 @@ fn unique_holds_for_a_default_too() {
         ids: Vec<u8>,
     }
     assert_eq!(faults::<Subject>("{}"), ["not_unique /ids"]);
+}
+
+#[test]
+fn unique_takes_a_default_without_repeats() {
+    fn two() -> Vec<u8> {
+        vec![1, 2]
+    }
+
+    #[derive(Contract)]
+    struct Incomparable(u8);
+
+    #[derive(Contract)]
+    struct Subject {
+        #[serde(default = "two")]
+        #[contract(unique)]
+        ids: Vec<u8>,
+        #[serde(default)]
+        #[contract(unique)]
+        others: Vec<Incomparable>,
+    }
+    assert_eq!(Subject::check("{}", "stop").unwrap().ids, [1, 2]);
+}
+
+#[test]
+fn unique_looks_inside_objects_and_past_a_bad_item() {
+    judge!(contract(unique), Vec<Row>; r#"[{"n": 1}, {"n": 2}]"# => [], r#"[{"n": 1}, {"n": 1}]"# => ["not_unique"]);
+    judge!(contract(unique), Vec<u8>; "[1, null, 1]" => ["not_unique", "wrong_type /1"]);
 }
 
 #[test]
