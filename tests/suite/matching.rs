@@ -57,6 +57,7 @@ fn typography_is_folded_on_both_sides() {
 fn canonical_equivalents_match() {
     equal(&[
         ("café", "cafe\u{301}"),
+        ("un été", "un e\u{301}te\u{301}"),
         ("é", "e\u{200B}\u{301}"),
         ("q\u{323}\u{307}", "q\u{307}\u{323}"),
         ("5 \u{212B}", "5 Å"),
@@ -74,6 +75,8 @@ fn nothing_else_is_folded() {
         ("10²", "102"),
         ("ＡＢＣ１", "ABC1"),
         ("½", "1/2"),
+        ("²\u{301}", "2\u{301}"),
+        ("ＡＢ\nＣＤ", "ＡＢＣＤ"),
         ("café", "cafe"),
         ("Safe", "safe"),
         ("no, thanks", "no thanks"),
@@ -142,6 +145,16 @@ fn other_dashes_are_neither_dropped_nor_invented() {
         absent(&[(a, b), (b, a)]);
     }
     absent(&[("well known", "well-"), ("well known", "-known"), ("a - b", "-b")]);
+}
+
+#[test]
+fn a_separator_counts_the_same_at_every_offset() {
+    let word = "abcdefghijklmnopqrstuvwxyz".repeat(2);
+    for at in 1..word.len() {
+        let with = |separator| format!("{}{separator}{}", &word[..at], &word[at..]);
+        absent(&[(&word, &with("-")), (&with("-"), &word)]);
+        equal(&[(&with("  "), &with(" ")), (&with("\t"), &with(" ")), (&with("-\n"), &word)]);
+    }
 }
 
 #[test]
@@ -216,7 +229,14 @@ fn a_match_never_cuts_a_number() {
         ("qty 2 100.00", "100.00"),
         ("in 2020\u{A0}100 came", "100 came"),
         ("①5个", "5个"),
+        ("共十五元", "十五"),
     ]);
+}
+
+#[test]
+fn an_exponent_belongs_to_its_number() {
+    absent(&[("1e-5", "1"), ("1E+5", "1"), ("1e+5", "5"), ("10⁻³", "10"), ("10⁻³", "³")]);
+    present(&[("1+5", "5")]);
 }
 
 #[test]
@@ -225,6 +245,7 @@ fn a_sign_is_neither_dropped_nor_invented() {
         ("-5", "5"),
         ("at −5 °C", "5 °C"),
         ("(–5)", "5"),
+        ("x−5", "5"),
         ("-.5", ".5"),
         ("-$5", "$5"),
         ("-$5", "5"),
@@ -258,6 +279,8 @@ fn a_match_never_cuts_a_cased_word() {
         ("небезопасно", "безопасно"),
         ("de\u{301}faire", "faire"),
         ("vitamin B12", "vitamin B"),
+        ("𝐔𝐍𝐒𝐀𝐅𝐄", "𝐒𝐀𝐅𝐄"),
+        ("ǅep", "ep"),
     ]);
     present(&[
         ("'safe'", "safe"),
@@ -288,6 +311,11 @@ fn a_match_never_cuts_what_is_drawn_as_one() {
         ("🇩🇪🇸🇪", "🇪🇸"),
         ("\u{1112}\u{1161}\u{11AB}", "하"),
         ("\u{1112}\u{119E}", "\u{1112}"),
+        ("\u{1100}가", "가"),
+        ("\u{1100}\u{1100}", "\u{1100}"),
+        ("क्\u{200D}ष", "ष"),
+        ("\u{16D43}\u{16D67}", "\u{16D43}"),
+        ("’\u{301}", "'"),
     ]);
     present(&[("🇩🇪🇸🇪", "🇸🇪"), ("👍👩\u{200D}💻👍", "👩\u{200D}💻")]);
 }
@@ -310,7 +338,7 @@ fn case_can_be_ignored() {
         assert_eq!(source.find(quote), None);
         assert_eq!(source.ignore_case().find(quote), Some(0..text.len()));
     }
-    for (text, quote) in [("UNSAFE", "safe"), ("ß", "s"), ("sık", "sik")] {
+    for (text, quote) in [("UNSAFE", "safe"), ("ß", "s"), ("sık", "sik"), ("ＡＢＣ", "abc")] {
         assert_eq!(Source::new(text).ignore_case().find(quote), None);
     }
 }
@@ -328,7 +356,9 @@ fn a_source_is_shared_between_threads_and_is_brief_in_debug() {
 
 #[test]
 fn a_quote_is_stored_with_its_span() {
-    let quote = Source::new("so it’s").quote("it's").unwrap();
+    let source = Source::new("so it’s");
+    let quote = source.quote("it's").unwrap();
+    assert_eq!([&source.text()[quote.span()], quote.as_str(), quote.as_ref(), &quote], ["it’s"; 4]);
     assert_eq!(quote, Quote::new("it’s", 3));
     assert_eq!((quote.to_string().as_str(), quote.span()), ("it’s", 3..9));
     assert!(quote < Quote::new("a", 4));
