@@ -164,6 +164,37 @@ fn a_model_that_declines_is_not_asked_again() {
 }
 
 #[test]
+fn refusing_one_kind_leaves_the_rest_of_the_policy() {
+    let policy = Policy::default().repair(Kind::Invalid, 2).refuse(Kind::Malformed);
+    let model = Script::new().say(INVALID).say(MALFORMED).say(GOOD);
+    assert_eq!(refusal(Count::request("Count.").policy(policy).run(&model)).kind(), Kind::Malformed);
+    assert_eq!((model.requests().len(), policy.max_calls()), (2, 3));
+}
+
+#[test]
+fn the_limits_of_a_request_hold_for_its_replies() {
+    let model = Script::new().say(GOOD).say(GOOD);
+    let refusal = refusal(Count::request("Count.").limits(Limits::default().reply_bytes(4)).run(&model));
+    assert_eq!(refusal.rejection().faults()[0].code(), Code::TooLarge);
+}
+
+#[test]
+fn each_exchange_has_a_trace_id_of_its_own() {
+    let id = || Count::request("Count.").start().unwrap().evidence().trace_id().to_owned();
+    assert_eq!(id().len(), 32);
+    assert_ne!(id(), id());
+}
+
+#[test]
+fn a_failure_keeps_the_chain_of_its_causes() {
+    use std::error::Error as _;
+
+    let inner = Count::request("Count.").start().unwrap().fail("no route");
+    let outer = Count::request("Count.").start().unwrap().fail(inner);
+    assert_eq!(outer.source().unwrap().source().unwrap().to_string(), "no route");
+}
+
+#[test]
 fn a_format_slip_does_not_buy_a_graver_fault_a_repair() {
     let model = Script::new().say(r#"{"extra": 1, "n": 13}"#).say(GOOD);
     let refusal = refusal(Count::request("Count.").limits(Limits::default().faults(1)).run(&model));

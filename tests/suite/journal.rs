@@ -194,3 +194,20 @@ fn an_expectation_added_to_a_line_overrides_the_recorded_one() {
     let changes: Vec<_> = report.changes().iter().map(|change| (change.line, change.expected)).collect();
     assert_eq!(changes, [(1, Outcome::Accept)]);
 }
+
+#[test]
+fn a_replay_tells_when_the_schema_has_changed() {
+    #[derive(Contract)]
+    #[contract(name = "Rating")]
+    #[allow(dead_code, reason = "it is only checked")]
+    struct Stricter {
+        #[contract(range(max = 5))]
+        stars: u8,
+    }
+
+    let file = NamedTempFile::new().unwrap();
+    fail_once(&Journal::open(&file).unwrap(), "No.");
+    let cases = Cases::open(&file).unwrap();
+    assert!(!cases.replay::<Rating>().to_string().contains("another schema"));
+    assert_has(&cases.replay::<Stricter>().to_string(), "1 recorded under another schema");
+}

@@ -75,3 +75,13 @@ fn untrusted_text_cannot_forge_a_line() {
     assert_eq!(lines.len(), 5, "{lines:#?}");
     assert!(lines.iter().all(|line| line.starts_with(" WARN") && !line.contains('\u{1b}')));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_attempt_that_the_journal_lost_is_an_error() {
+    let (journal, model) = (contract_core::Journal::open("/dev/full").unwrap(), Script::new().say("No.").say(GOOD));
+    let lines = logged(FmtSpan::NONE, || drop(Review::request("Look.").journal(&journal).run(&model).unwrap()));
+    let errors: Vec<_> = lines.iter().filter(|line| line.starts_with("ERROR")).collect();
+    let [error] = errors[..] else { panic!("{lines:#?}") };
+    assert_has(error, "contract_core::journal: could not write to the journal");
+}

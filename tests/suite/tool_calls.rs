@@ -1,9 +1,9 @@
 //! Exchanges whose answer is a turn of tool calls.
 
 use contract_core::stream::{Event, Text};
-use contract_core::{Call, Contract, Error, Kind, Limits, Message, Reply, Request, Script, Source, Tools};
+use contract_core::{Call, Contract, Error, Kind, Limits, Message, Policy, Reply, Request, Script, Source, Tools};
 
-use crate::support::assert_has;
+use crate::support::{assert_has, found};
 
 #[derive(Debug, PartialEq, Contract)]
 #[contract(name = "cite", context(Source))]
@@ -104,4 +104,45 @@ fn one_call_too_many_does_not_launder_an_invented_quote() {
         let last = Cite::request("Go.").context(&source).stream(&model, Text::new()).last();
         assert!(matches!(&last, Some(Event::Refused(refusal)) if refusal.kind() == Kind::Ungrounded), "{last:?}");
     }
+}
+
+#[test]
+fn the_calls_of_an_accepted_turn_can_be_taken_and_replayed() {
+    let reply = turn(&[GOOD, ("stop", "")]);
+    let accepted = Action::request_many("Go.").context(&source()).run(&Script::new().reply(reply.clone())).unwrap();
+    let Message::Assistant(kept) = accepted.to_message() else { panic!() };
+    assert_eq!((kept.text(), kept.calls()), ("", reply.calls()));
+    assert_eq!(accepted.value.into_iter().map(|call| call.id).collect::<Vec<_>>(), ["t1", "t2"]);
+
+    let Message::Assistant(said) = Message::assistant("Hi.") else { panic!() };
+    assert_eq!(said.text(), "Hi.");
+}
+
+/// The faults of a turn where any number of calls was asked for.
+fn faults(reply: Reply, limits: Limits) -> Vec<String> {
+    let (source, policy) = (source(), Policy::default().refuse(Kind::Malformed));
+    match Action::request_many("Go.").context(&source).limits(limits).policy(policy).run(&Script::new().reply(reply)) {
+        Err(Error::Refused(refusal)) => found::<()>(Err(refusal.rejection().clone())),
+        other => other.map(|_| Vec::new()).unwrap(),
+    }
+}
+
+#[test]
+fn the_size_limit_is_for_all_calls_together() {
+    let within = |bytes| faults(turn(&[GOOD, GOOD]), Limits::default().reply_bytes(bytes)).concat();
+    assert_eq!([within(2 * GOOD.1.len()), within(2 * GOOD.1.len() - 1)], ["", "too_large"]);
+}
+
+#[test]
+fn the_stop_reason_is_for_the_whole_turn() {
+    let calls = turn(&[GOOD, GOOD]).calls().to_vec();
+    assert_eq!(faults(Reply::calling(calls, "max_tokens"), Limits::default()), ["truncated"]);
+    assert_eq!(faults(Reply::new("No.", "refusal"), Limits::default()), ["declined"]);
+}
+
+#[test]
+fn a_contract_that_was_to_be_called_says_so_when_it_was_not() {
+    let model = Script::new().reply(turn(&[])).reply(turn(&[("stop", "{}")]));
+    let accepted = Done::request("Go.").run(&model).unwrap();
+    assert_has(&accepted.evidence.attempts()[0].rejection().unwrap().to_string(), "no tool was called");
 }
