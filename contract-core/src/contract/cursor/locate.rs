@@ -47,7 +47,7 @@ impl<'a> Locator<'a> {
                         innermost.key.get_or_insert(at);
                     }
                     scan.pos = at;
-                    scan.raw_string();
+                    scan.skip_string();
                 }
                 (b',', Some(innermost)) => (innermost.commas, innermost.key) = (innermost.commas + 1, None),
                 (b']' | b'}', _) => drop(open.pop()),

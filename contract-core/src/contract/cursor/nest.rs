@@ -92,7 +92,7 @@ impl<'a> Cursor<'a> {
 
     fn pass(&mut self, duplicates: bool) -> Option<()> {
         match self.peek() {
-            b'"' => self.raw_string().map(drop),
+            b'"' => self.skip_string(),
             b'-' | b'0'..=b'9' => self.plain_number(|_| Some(())).or_else(|| self.number("").map(drop)),
             b't' => self.literal("true"),
             b'f' => self.literal("false"),

@@ -8,10 +8,10 @@ use super::Cursor;
 use super::plain::{is_plain, plain_len};
 
 impl<'a> Cursor<'a> {
-    /// The text between a string's quotes, with its escapes checked but left in.
+    /// Consumes a string, and checks its escapes without decoding them.
     #[inline]
-    pub(crate) fn raw_string(&mut self) -> Option<&'a str> {
-        self.plain_string().or_else(|| self.any_string())
+    pub(crate) fn skip_string(&mut self) -> Option<()> {
+        self.plain_string().map(drop).or_else(|| self.any_string())
     }
 
     fn escaped_string(&mut self) -> Option<String> {
@@ -33,12 +33,11 @@ impl<'a> Cursor<'a> {
         Some(value)
     }
 
-    fn any_string(&mut self) -> Option<&'a str> {
+    fn any_string(&mut self) -> Option<()> {
         match Jiter::new(self.rest()).known_bytes() {
             Ok(bytes) => {
-                let start = self.pos + 1;
-                self.pos = start + bytes.len() + 1;
-                self.text.get(start..self.pos - 1)
+                self.pos += bytes.len() + 2;
+                Some(())
             }
             Err(error) => self.unreadable(&error),
         }
