@@ -163,3 +163,23 @@ fn a_list_is_charged_for_its_own_text_only() {
     assert!(Padded::check(&late("[1, 2]"), "stop").is_ok());
     assert_eq!(faults::<Padded>(&late("[null]"))[0], "wrong_type /1/0/0");
 }
+
+#[test]
+fn a_level_may_pass_through_several_pointers_and_enums() {
+    #[derive(Contract)]
+    #[serde(untagged)]
+    enum Outer {
+        Only(Box<Middle>),
+    }
+
+    #[derive(Contract)]
+    #[serde(untagged)]
+    enum Middle {
+        Only(Box<Bottom>),
+    }
+
+    #[derive(Contract)]
+    struct Bottom(Vec<Outer>);
+
+    assert_eq!(faults::<Outer>(&nested("[", "", "]", 60)), [""; 0]);
+}

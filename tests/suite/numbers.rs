@@ -5,7 +5,9 @@ use std::str::FromStr;
 
 use contract_core::{Contract, Decode};
 use fastrand::Rng;
+use serde_json::Value;
 
+use crate::contracts::Urgency;
 use crate::generate::cases;
 use crate::support::faults;
 
@@ -73,7 +75,9 @@ fn a_foreign_float_is_rounded_correctly_too() {
 
 #[test]
 fn a_leading_zero_is_not_json() {
-    for text in ["00", "01", "-01", "007", "01.5"] {
+    for text in ["00", "01", "-01", "007", "01.5", "00000000000000000000001"] {
+        assert_eq!(faults::<Value>(text), ["not_json"], "{text}");
+        assert_eq!(faults::<Urgency>(text), ["not_json"], "{text}");
         for raw in [format!("[{text}]"), format!("[1, {text}]")] {
             assert_eq!([faults::<Vec<i64>>(&raw), faults::<Vec<f64>>(&raw)], [["not_json"]; 2], "{raw}");
         }

@@ -68,6 +68,13 @@ fn duplicates_are_found_after_unescaping_and_conversion() {
 }
 
 #[test]
+fn a_key_with_a_bad_value_is_a_duplicate_only_of_itself() {
+    let faults = faults::<BTreeMap<String, u8>>;
+    assert_eq!(faults(r#"{"a": null, "b": 1}"#), ["wrong_type /a"]);
+    assert_eq!(faults(r#"{"a": null, "a": 1}"#), ["wrong_type /a", "duplicate_key /a"]);
+}
+
+#[test]
 fn the_gravest_kind_counts_even_past_the_cap() {
     let raw = r#"{"page": 0, "owner": "z", "quote": "zz"}"#;
     let rejection = Grounded::check_within(raw, "stop", &Facts::new(), &Limits::default().faults(1)).unwrap_err();

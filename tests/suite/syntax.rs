@@ -121,6 +121,13 @@ fn every_escape_has_its_character() {
 }
 
 #[test]
+fn a_unicode_escape_takes_only_hex_digits() {
+    for digits in ["g041", "0g41", "00g1", "004g", "+041", "00é"] {
+        assert_eq!(faults::<Vec<String>>(&format!(r#"["\u{digits}"]"#)), ["not_json"], "{digits}");
+    }
+}
+
+#[test]
 fn a_name_of_any_length_must_match_to_its_last_byte() {
     #[derive(Debug, PartialEq, Contract)]
     #[serde(rename_all = "snake_case")]
@@ -142,5 +149,21 @@ fn a_name_of_any_length_must_match_to_its_last_byte() {
         for other in changed.chain([format!("{name}x"), name[..name.len() - 1].into()]).filter(|other| other != name) {
             assert_eq!(faults::<Vec<Name>>(&format!("[\"{other}\"]")), ["not_allowed /0"], "{other}");
         }
+        // Wherever the next quotation mark is, it does not stand in for the name's own.
+        for padding in 0..40 {
+            let raw = format!("[ \"{name}x,{:padding$}\"{name}\"]", "");
+            assert_eq!(faults::<Vec<Name>>(&raw), ["not_json"], "{raw}");
+        }
+    }
+}
+
+#[test]
+fn every_byte_of_a_long_string_is_looked_at() {
+    for at in 0..260 {
+        let with = |middle| format!("{}{middle}{}", "a".repeat(at), "a".repeat(260 - at));
+        for bad in ["\n", "\u{1f}", "\"", r"\x"] {
+            assert_eq!(faults::<Vec<String>>(&format!("[\"{}\"]", with(bad))), ["not_json"], "{bad:?} at {at}");
+        }
+        assert_eq!(Vec::<String>::check(&format!("[\"{}\"]", with(r"\n")), "stop").unwrap(), [with("\n")]);
     }
 }
