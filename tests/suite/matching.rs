@@ -148,12 +148,13 @@ fn other_dashes_are_neither_dropped_nor_invented() {
 }
 
 #[test]
-fn a_separator_counts_the_same_at_every_offset() {
-    let word = "abcdefghijklmnopqrstuvwxyz".repeat(2);
+fn separators_and_marks_count_the_same_at_every_offset() {
+    let word = "abcdefghijklmnopqrstuvwxyz".repeat(6);
     for at in 1..word.len() {
         let with = |separator| format!("{}{separator}{}", &word[..at], &word[at..]);
         absent(&[(&word, &with("-")), (&with("-"), &word)]);
-        equal(&[(&with("  "), &with(" ")), (&with("\t"), &with(" ")), (&with("-\n"), &word)]);
+        equal(&[(&with("  "), &with(" ")), (&with("   "), &with("\t")), (&with("-\n"), &word)]);
+        equal(&[(&with("e\u{301}"), &with("é"))]);
     }
 }
 
@@ -317,7 +318,7 @@ fn a_match_never_cuts_what_is_drawn_as_one() {
         ("\u{16D43}\u{16D67}", "\u{16D43}"),
         ("’\u{301}", "'"),
     ]);
-    present(&[("🇩🇪🇸🇪", "🇸🇪"), ("👍👩\u{200D}💻👍", "👩\u{200D}💻")]);
+    present(&[("അവന്\u{200D} വന്നു", "അവന്"), ("🇩🇪🇸🇪", "🇸🇪"), ("👍👩\u{200D}💻👍", "👩\u{200D}💻")]);
 }
 
 #[test]

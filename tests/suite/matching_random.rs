@@ -156,3 +156,18 @@ fn any_text_is_found_in_itself_and_any_span_is_in_bounds() {
         }
     }
 }
+
+/// A match that overlaps the one before is compared only in part, by the quote's period.
+#[test]
+fn every_short_pattern_is_found_only_where_it_is() {
+    let rng = &mut Rng::with_seed(1);
+    let text: String = (0..3000).map(|_| if rng.bool() { '+' } else { '=' }).collect();
+    let source = Source::new(&text);
+    for len in 1..=8 {
+        for bits in 0..1 << len {
+            let quote: String = (0..len).map(|bit| if bits >> bit & 1 == 0 { '+' } else { '=' }).collect();
+            let expected = (0..text.len()).filter(|&at| text[at..].starts_with(&quote)).map(|at| at..at + len);
+            assert!(source.find_all(&quote).eq(expected), "{quote}");
+        }
+    }
+}
