@@ -110,6 +110,7 @@ fn a_turn_that_is_empty_cut_off_or_flooded_is_not_echoed() {
         Reply::new(GOOD, "brand_new_reason"),
         Reply::new(flood(20_000), "length"),
         Reply::new(flood(5_000), "stop"),
+        Reply::new(flood(256), "stop"),
         Reply::new(flood(20_000) + "7}", "stop"),
     ];
     for reply in replies {

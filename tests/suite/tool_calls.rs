@@ -1,7 +1,9 @@
 //! Exchanges whose answer is a turn of tool calls.
 
 use contract_core::stream::{Event, Text};
-use contract_core::{Call, Contract, Error, Kind, Limits, Message, Policy, Reply, Request, Script, Source, Tools};
+use contract_core::{
+    Call, Contract, Error, Kind, Limits, Message, Policy, Reply, Request, Script, Source, StopClass, Tools,
+};
 
 use crate::support::{assert_has, found};
 
@@ -13,6 +15,7 @@ struct Cite {
     page: Option<u8>,
 }
 
+/// End the search.
 #[derive(Debug, PartialEq, Contract)]
 #[contract(name = "stop")]
 struct Done {}
@@ -145,4 +148,27 @@ fn a_contract_that_was_to_be_called_says_so_when_it_was_not() {
     let model = Script::new().reply(turn(&[])).reply(turn(&[("stop", "{}")]));
     let accepted = Done::request("Go.").run(&model).unwrap();
     assert_has(&accepted.evidence.attempts()[0].rejection().unwrap().to_string(), "no tool was called");
+}
+
+#[test]
+fn an_abort_is_not_held_against_the_calls_before_it() {
+    let (source, model) = (source(), Script::new().reply(turn(&[GOOD, INVENTED])));
+    let last = Cite::request("Go.").context(&source).stream(&model, Text::new()).last();
+    let Some(Event::Refused(refusal)) = last else { panic!("{last:?}") };
+    assert_eq!(refusal.rejection().stop().class(), StopClass::Aborted);
+    assert_eq!(found::<()>(Err(refusal.rejection().clone())), ["not_allowed", "ungrounded /1/words"]);
+}
+
+#[test]
+fn a_call_too_many_is_not_told_the_faults_of_another() {
+    let model = Script::new().reply(turn(&[MALFORMED, GOOD])).reply(turn(&[GOOD]));
+    Action::request("Go.").context(&source()).run(&model).unwrap();
+    let told: Vec<_> = results(&model.requests()[1]).iter().map(|(_, content)| content.contains("/page")).collect();
+    assert_eq!(told, [true, false]);
+}
+
+#[test]
+fn a_tool_is_described_by_its_doc_comment() {
+    let exchange = Done::request("Go.").start().unwrap();
+    assert_eq!(exchange.request().wanted().definitions()[0].description(), Some("End the search."));
 }
