@@ -55,6 +55,7 @@ fn floats_are_rounded_once_and_correctly() {
         "-0.0",
         "1e-40",
         "1e39",
+        "1.2345678901234567890123e5",
     ];
     for text in random.chain(edges.map(String::from)) {
         assert_reads::<f32>(&text, |value| value.is_finite());
