@@ -17,6 +17,7 @@ fn stricter(name: &str, fault: &Fault, document: &Value) -> Option<&'static str>
     let text = document.pointer(&path).and_then(Value::as_str);
     Some(match (name, fault.code(), &*path) {
         ("Ordered", Code::Order, _) => "order",
+        ("Open", Code::UnknownField, _) if is_wrapped_open(document) => "wrapper key",
         ("Span" | "Converted", Code::Rule, _) => "rules",
         ("Grounded", Code::UnknownId | Code::Ungrounded, _) => "facts",
         (_, Code::Empty, _) if text?.trim().is_empty() && !text?.is_empty() => "blank text",
@@ -36,6 +37,12 @@ fn stricter(name: &str, fault: &Fault, document: &Value) -> Option<&'static str>
         ("Links", Code::Format, "/url") if url::Url::parse(text?).is_err() => "beyond the type's own parser",
         _ => return None,
     })
+}
+
+/// One unknown key, around an object with a field of `Open`.
+fn is_wrapped_open(document: &Value) -> bool {
+    let has_field = |value: &Value| value.get("n").or(value.get("row")).is_some();
+    !has_field(document) && document.as_object().is_some_and(|root| root.len() == 1 && root.values().all(has_field))
 }
 
 /// The documented reason why we can accept a document that the schema does not.
