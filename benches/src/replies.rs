@@ -27,9 +27,13 @@ pub trait Visit {
 /// Bytes of replies in each case.
 const POOL: usize = 400_000;
 
+pub fn seeded() -> Rng {
+    Rng::with_seed(std::env::var("SEED").map_or(1, |seed| seed.parse().expect("SEED is a number")))
+}
+
 /// Calls `visit` with each case.
 pub fn each(visit: &mut impl Visit) {
-    let rng = &mut Rng::with_seed(std::env::var("SEED").map_or(1, |seed| seed.parse().expect("SEED is a number")));
+    let rng = &mut seeded();
     let (compact, indented) = (|value: Value| value.to_string(), |value: Value| format!("{value:#}"));
     visit.case::<Review>("flat, 100 B", &pool(POOL / 100, || compact(review(rng, 30, PLAIN))));
     visit.case::<Review>(
