@@ -53,7 +53,7 @@ impl<T> Partial for Vec<T> {
 
 impl<T: Decode<C>, C: ?Sized> Preview<C> for Vec<T> {
     fn preview(cx: &mut Cursor<'_>, ctx: &C) -> Option<Draft<Self>> {
-        let at = cx.start();
+        let at = cx.pos();
         let items = cx.draft(ctx, &Plain::NEW);
         Some(Draft::new(cx, at, items))
     }

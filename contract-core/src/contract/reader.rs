@@ -101,7 +101,7 @@ impl<R: Reader<C>, U: Rule<R::Value>, C: ?Sized> Reader<C> for Ruled<R, U> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<R::Value> {
         // Only the user's own rule fits a struct.
-        let (at, mark) = (if U::NEEDS_CLEAN { cx.value_start() } else { cx.start() }, cx.mark());
+        let (at, mark) = (if U::NEEDS_CLEAN { cx.value_start() } else { cx.pos() }, cx.mark());
         let value = self.0.read(cx, ctx);
         match &value {
             Some(value) if cx.clean_since(mark) => self.1.check(value, cx, at),

@@ -94,7 +94,7 @@ pub fn first_member(cx: &Cursor<'_>, at: usize) -> Option<(String, usize)> {
     scan.open(b'{')?;
     let (_, key) = scan.key()?;
     scan.colon();
-    Some((key.into_owned(), scan.start()))
+    Some((key.into_owned(), scan.pos()))
 }
 
 /// `lead`, then a word on the name that `found` was probably meant to be, then all the `names`.
@@ -145,7 +145,7 @@ pub fn is_schema(cx: &Cursor<'_>) -> bool {
     while scan.more(std::mem::take(&mut first), b'}') {
         let Some((_, key)) = scan.key() else { return false };
         scan.colon();
-        let at = scan.start();
+        let at = scan.pos();
         match &*key {
             "$schema" => structure = true,
             "properties" => structure |= first_member(cx, at).is_some_and(|(_, value)| is_subschema(cx, value)),

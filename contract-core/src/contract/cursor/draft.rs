@@ -30,7 +30,7 @@ impl<'a> Cursor<'a> {
 
     /// Reads a value that has passed, or as much of a string or a list as there is.
     pub fn draft<C: ?Sized, R: Reader<C>>(&mut self, ctx: &C, reader: &R) -> Option<R::Value> {
-        let (at, mark) = (self.start(), self.mark());
+        let (at, mark) = (self.pos, self.mark());
         self.drafting.as_mut()?.at = at;
         let value = reader.read(self, ctx);
         if self.clean_since(mark) {

@@ -105,7 +105,7 @@ impl<'a> Cursor<'a> {
     /// Reports and skips a value that is not of the `expected` JSON type.
     #[cold]
     pub(crate) fn wrong_type<T>(&mut self, expected: &'static str) -> Option<T> {
-        let at = self.start();
+        let at = self.pos;
         // A value that has not begun may yet fit.
         if self.on_trial() && at < self.text.len() {
             self.stop(Halt::Misfit(Misfit::of_type(at, expected)));
@@ -117,7 +117,7 @@ impl<'a> Cursor<'a> {
 
     /// Reports the next value and skips it.
     pub(crate) fn reject_value(&mut self, code: Code, message: impl FnOnce(&Self) -> String) {
-        let at = self.start();
+        let at = self.pos;
         // A bracket settles the matter. A scalar is judged only once it is whole.
         if matches!(self.peek(), b'[' | b'{') {
             self.fault(at, code, message);

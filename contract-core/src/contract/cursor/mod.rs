@@ -4,6 +4,8 @@
 //! and numbers. Where a guess misses, the token is jiter's. A fault is noted with its offset and
 //! reading goes on; paths are worked out afterwards, so a valid reply never pays for them.
 //!
+//! Whitespace is consumed with the punctuation before it, so a decoder starts on its value's first byte.
+//!
 //! The hot path is inlined by force, but only in release builds, so that debug builds stay quick.
 
 mod draft;
@@ -63,9 +65,19 @@ pub struct Mark(usize);
 impl<'a> Cursor<'a> {
     #[inline]
     pub(crate) fn new(text: &'a str, limits: &'a Limits) -> Self {
-        Self {
+        Self::at(text, 0, limits)
+    }
+
+    /// A second cursor for another look at the value at `start`. What it finds is not reported.
+    pub(crate) fn fork(&self, start: usize) -> Self {
+        Self::at(self.text, start.min(self.text.len()), self.limits)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn at(text: &'a str, pos: usize, limits: &'a Limits) -> Self {
+        let mut cx = Self {
             text,
-            pos: 0,
+            pos,
             depth: 0,
             limits,
             troubles: 0,
@@ -77,12 +89,9 @@ impl<'a> Cursor<'a> {
             drafting: None,
             entry: Entry::Fresh,
             example: None,
-        }
-    }
-
-    /// A second cursor for another look at the value at `start`. What it finds is not reported.
-    pub(crate) fn fork(&self, start: usize) -> Self {
-        Self { pos: start.min(self.text.len()), ..Self::new(self.text, self.limits) }
+        };
+        cx.skip_whitespace();
+        cx
     }
 
     #[inline]
@@ -124,56 +133,55 @@ impl<'a> Cursor<'a> {
         self.text.get(start..self.pos).unwrap_or_default()
     }
 
-    /// Moves to the next token and gives its first byte.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn peek(&mut self) -> u8 {
-        let byte = self.byte(self.pos);
-        if byte > b' ' {
-            return byte;
-        }
-        let next = self.byte(self.pos + 1);
-        if byte == b' ' && next > b' ' {
-            self.pos += 1;
-            return next;
-        }
-        self.skip_whitespace()
-    }
-
-    /// Moves to the next token and gives its offset.
+    /// The byte at the cursor.
     #[inline]
-    pub fn start(&mut self) -> usize {
-        self.peek();
-        self.pos
-    }
-
-    /// [`Self::start`] for a value that may be the object whose tag has just been read.
-    #[inline]
-    pub fn value_start(&mut self) -> usize {
-        if let Entry::Tagged { start, .. } = self.entry { start } else { self.start() }
-    }
-
-    fn skip_whitespace(&mut self) -> u8 {
-        let rest = self.rest();
-        let mut run = 0;
-        while let Some(b' ' | b'\n' | b'\r' | b'\t') = rest.get(run) {
-            run += 1;
-            // Indentation comes in pairs.
-            while rest.get(run..run + 2) == Some(b"  ") {
-                run += 2;
-            }
-        }
-        self.pos += run;
-        if run > self.limits.whitespace {
-            self.stop(Halt::Flood { to_the_end: self.pos == self.text.len() });
-        }
+    pub(crate) fn peek(&self) -> u8 {
         self.byte(self.pos)
+    }
+
+    /// Where the next value starts, which may be the object whose tag has just been read.
+    #[inline]
+    pub fn value_start(&self) -> usize {
+        if let Entry::Tagged { start, .. } = self.entry { start } else { self.pos }
+    }
+
+    /// Steps over a bracket, comma or colon, to the token after it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn step(&mut self) {
+        self.pos += 1;
+        self.skip_whitespace();
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn skip_whitespace(&mut self) {
+        let byte = self.peek();
+        if byte <= b' ' {
+            let is_one_space = byte == b' ' && self.byte(self.pos + 1) > b' ';
+            self.pos = if is_one_space { self.pos + 1 } else { self.end_of_whitespace() };
+        }
+    }
+
+    #[inline(never)]
+    fn end_of_whitespace(&mut self) -> usize {
+        let mut end = self.pos;
+        while let b' ' | b'\n' | b'\r' | b'\t' = self.byte(end) {
+            end += 1 + self.spaces(end + 1);
+        }
+        if end - self.pos > self.limits.whitespace {
+            self.stop(Halt::Flood { to_the_end: end == self.text.len() });
+            return self.pos;
+        }
+        end
     }
 
     /// Nothing but whitespace may follow the reply's value.
     #[inline]
     pub(crate) fn finish(&mut self) {
-        if self.pos < self.text.len() && self.start() < self.text.len() {
-            self.stop(Halt::Trailing { at: self.pos });
+        if self.pos < self.text.len() {
+            self.skip_whitespace();
+            if self.pos < self.text.len() {
+                self.stop(Halt::Trailing { at: self.pos });
+            }
         }
     }
 

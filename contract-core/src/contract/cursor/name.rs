@@ -47,7 +47,7 @@ impl Cursor<'_> {
     /// Consumes the first of `names` that is next, unescaped and in its quotes.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn eat_any<'n>(&mut self, names: impl IntoIterator<Item = &'n Name>) -> Option<usize> {
-        let window = u128::from(self.word(self.pos)) | u128::from(self.word(self.pos + 8)) << 64;
+        let window = self.window(self.pos);
         for (index, name) in names.into_iter().enumerate() {
             if window & name.mask == name.head && (name.text.len() <= 14 || self.at_long_name(name.text)) {
                 self.pos += name.text.len() + 2;

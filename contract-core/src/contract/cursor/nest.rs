@@ -19,30 +19,43 @@ impl<'a> Cursor<'a> {
             self.stop(Halt::TooDeep);
             return None;
         }
+        let at = self.pos;
         self.depth += 1;
-        self.pos += 1;
-        Some(self.pos - 1)
+        self.step();
+        Some(at)
     }
 
     /// Moves to the next item or member, or past `bracket` if there is none.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn more(&mut self, first: bool, bracket: u8) -> bool {
-        match self.peek() {
-            b',' if !first => {
-                self.pos += 1;
-                true
+        if !first && self.eat(b',') {
+            return true;
+        }
+        if self.peek() == bracket {
+            self.pos += 1;
+            self.depth -= 1;
+            return false;
+        }
+        if !first {
+            self.unexpected::<()>(if bracket == b']' { "expected `,` or `]`" } else { "expected `,` or `}`" });
+        }
+        first
+    }
+
+    /// Moves to the next token, and steps over it if it is `separator`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn eat(&mut self, separator: u8) -> bool {
+        if self.peek() != separator {
+            if self.peek() > b' ' {
+                return false;
             }
-            byte if byte == bracket => {
-                self.pos += 1;
-                self.depth -= 1;
-                false
-            }
-            _ if first => true,
-            _ => {
-                self.unexpected::<()>(if bracket == b']' { "expected `,` or `]`" } else { "expected `,` or `}`" });
-                false
+            self.pos = self.end_of_whitespace();
+            if self.peek() != separator {
+                return false;
             }
         }
+        self.step();
+        true
     }
 
     /// Calls `each` for what is left of an array or object that has just been opened.
@@ -67,9 +80,7 @@ impl<'a> Cursor<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn colon(&mut self) {
-        if self.peek() == b':' {
-            self.pos += 1;
-        } else {
+        if !self.eat(b':') {
             self.unexpected::<()>("expected `:`");
         }
     }

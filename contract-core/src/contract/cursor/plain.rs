@@ -8,8 +8,8 @@ const fn each_byte(byte: u8) -> u64 {
     u64::from_le_bytes([byte; 8])
 }
 
-const POWERS_OF_TEN: [i64; 16] = {
-    let (mut powers, mut index) = ([1; 16], 1);
+const POWERS_OF_TEN: [u64; 20] = {
+    let (mut powers, mut index) = ([1; 20], 1);
     while index < powers.len() {
         powers[index] = powers[index - 1] * 10;
         index += 1;
@@ -19,47 +19,58 @@ const POWERS_OF_TEN: [i64; 16] = {
 
 /// A number with no exponent: `digits / 10^scale`.
 #[derive(Clone, Copy)]
-pub(crate) struct Decimal<'a> {
-    text: &'a str,
+pub(crate) struct Decimal {
     negative: bool,
-    /// Exact for up to 18 digits.
-    digits: i64,
-    count: usize,
+    digits: u64,
     scale: usize,
 }
 
-impl Decimal<'_> {
+impl Decimal {
     #[inline]
     pub fn integer(self) -> Option<i64> {
-        (self.scale == 0 && self.count <= 18).then(|| if self.negative { -self.digits } else { self.digits })
+        let magnitude = i64::try_from(self.digits).ok().filter(|_| self.scale == 0)?;
+        Some(if self.negative { -magnitude } else { magnitude })
     }
 
     #[inline]
     pub fn float(self) -> Option<f64> {
-        match POWERS_OF_TEN.get(self.scale) {
-            // Both operands are exact, so the one division rounds correctly.
-            Some(&power) if self.count <= 15 => {
-                Some(self.digits as f64 / power as f64 * if self.negative { -1.0 } else { 1.0 })
-            }
-            _ => self.text.parse().ok(),
-        }
+        let power = *POWERS_OF_TEN.get(self.scale)?;
+        // While both operands are exact, the one division rounds correctly.
+        let is_short = self.digits.max(power) <= 10u64.pow(15);
+        let magnitude =
+            if is_short { self.digits as i64 as f64 / power as i64 as f64 } else { long_quotient(self.digits, power) };
+        Some(f64::from_bits(magnitude.to_bits() | u64::from(self.negative) << 63))
     }
+}
+
+/// The nearest `f64` to `dividend / divisor`.
+#[inline(never)]
+fn long_quotient(dividend: u64, divisor: u64) -> f64 {
+    // Scaled so that the quotient has 63 or 64 bits. A remainder sets the lowest, which breaks a false tie.
+    let shift = 63 + dividend.leading_zeros() - divisor.leading_zeros();
+    let (dividend, divisor) = (u128::from(dividend) << shift, u128::from(divisor));
+    let quotient = dividend / divisor;
+    let rounded = (quotient as u64 | u64::from(quotient * divisor != dividend)) as f64;
+    rounded * f64::from_bits(u64::from(1023 - shift) << 52)
 }
 
 impl<'a> Cursor<'a> {
     /// A string without escapes. The cursor is at its opening quote.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn plain_string(&mut self) -> Option<&'a str> {
-        let start = self.pos + 1;
-        let end = start + plain_len(self.text.as_bytes().get(start..)?);
-        let text = self.text.get(start..end).filter(|_| self.byte(end) == b'"')?;
-        self.pos = end + 1;
+        let rest = self.text.get(self.pos + 1..)?;
+        let len = plain_len(rest.as_bytes());
+        if rest.as_bytes().get(len) != Some(&b'"') {
+            return None;
+        }
+        let text = rest.get(..len)?;
+        self.pos += len + 2;
         Some(text)
     }
 
-    /// Consumes a number of ordinary length with no exponent, if one is next and `convert` can take it exactly.
+    /// Consumes a number of up to 19 digits with no exponent, if one is next and `convert` can take it exactly.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn plain_number<T>(&mut self, convert: impl FnOnce(Decimal<'a>) -> Option<T>) -> Option<T> {
+    pub(crate) fn plain_number<T>(&mut self, convert: impl FnOnce(Decimal) -> Option<T>) -> Option<T> {
         let negative = self.peek() == b'-';
         let start = self.pos + usize::from(negative);
         let (mut digits, point) = self.digit_run(start, 0)?;
@@ -68,71 +79,93 @@ impl<'a> Cursor<'a> {
             (digits, end) = self.digit_run(point + 1, digits)?;
             scale = end - point - 1;
         }
-        let count = point - start + scale;
         let has_leading_zero = (self.byte(start) == b'0') & (point > start + 1);
         // At the end of the text, anything may follow.
-        if has_leading_zero | (count > 22) | matches!(self.byte(end), b'e' | b'E' | 0) {
+        if has_leading_zero || point - start + scale > 19 || self.text.as_bytes().get(end)? | 0x20 == b'e' {
             return None;
         }
-        let value = convert(Decimal { text: self.text.get(self.pos..end)?, negative, digits, count, scale })?;
+        let value = convert(Decimal { negative, digits, scale })?;
         self.pos = end;
         Some(value)
     }
 
     /// `value` with the one to 24 digits at `start` appended, and their end.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn digit_run(&self, start: usize, mut value: i64) -> Option<(i64, usize)> {
-        let mut end = start;
-        for _ in 0..3 {
-            let (digits, len) = leading_digits(self.word(end));
-            value = value.wrapping_mul(*POWERS_OF_TEN.get(len)?).wrapping_add(digits);
-            end += len;
-            if len < 8 {
-                break;
-            }
+    fn digit_run(&self, start: usize, value: u64) -> Option<(u64, usize)> {
+        match append_digits(value, self.word(start)) {
+            (_, 0) => None,
+            (value, 8) => Some(self.more_digits(start + 8, value)),
+            (value, len) => Some((value, start + len)),
         }
-        (end > start).then_some((value, end))
+    }
+
+    #[inline(never)]
+    fn more_digits(&self, start: usize, value: u64) -> (u64, usize) {
+        match append_digits(value, self.word(start)) {
+            (value, 8) => {
+                let (value, len) = append_digits(value, self.word(start + 8));
+                (value, start + 8 + len)
+            }
+            (value, len) => (value, start + len),
+        }
     }
 
     /// `true` or `false`, with no branch on which.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn plain_bool(&mut self) -> Option<bool> {
-        let start = self.start();
-        let word = self.word(start);
+        let (start, word) = (self.pos, self.word(self.pos));
         let is_true = word << 32 == u64::from_le_bytes(*b"\0\0\0\0true");
         let is_false = word << 24 == u64::from_le_bytes(*b"\0\0\0false");
         self.pos += 4 * usize::from(is_true) + 5 * usize::from(is_false);
         (self.pos > start).then_some(is_true)
     }
 
+    /// How many of the eight bytes at `at` are leading spaces.
+    #[inline]
+    pub(super) fn spaces(&self, at: usize) -> usize {
+        (self.word(at) ^ each_byte(b' ')).trailing_zeros() as usize / 8
+    }
+
     /// The eight bytes at `at`, padded with NUL.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn word(&self, at: usize) -> u64 {
+    fn word(&self, at: usize) -> u64 {
+        self.window(at) as u64
+    }
+
+    /// The sixteen bytes at `at`, padded with NUL.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn window(&self, at: usize) -> u128 {
         let bytes = self.text.as_bytes();
-        match (bytes.get(at..at + 8).and_then(<[u8]>::first_chunk), bytes.last_chunk()) {
-            (Some(word), _) => u64::from_le_bytes(*word),
-            (None, Some(tail)) => u64::from_le_bytes(*tail).unbounded_shr(8 * (at + 8 - bytes.len()) as u32),
-            (None, None) => tiny_word(bytes, at),
+        // No offset has its top bit set, and saying so saves a test for overflow.
+        let at = at & usize::MAX >> 1;
+        match bytes.get(at..at + 16).and_then(<[u8]>::first_chunk) {
+            Some(window) => u128::from_le_bytes(*window),
+            None => last_window(bytes, at),
         }
     }
 }
 
 #[cold]
-fn tiny_word(bytes: &[u8], at: usize) -> u64 {
-    bytes.iter().skip(at).rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+#[inline(never)]
+fn last_window(bytes: &[u8], at: usize) -> u128 {
+    match bytes.last_chunk() {
+        Some(tail) => u128::from_le_bytes(*tail).unbounded_shr(8 * (at + 16 - bytes.len()) as u32),
+        None => bytes.iter().skip(at).rev().fold(0, |window, &byte| window << 8 | u128::from(byte)),
+    }
 }
 
-/// The value and the count of the digits that `word` starts with. No branch depends on the count.
+/// `value` with the digits that `word` starts with appended, and their count. No branch depends on the count.
 #[inline]
-fn leading_digits(word: u64) -> (i64, usize) {
+fn append_digits(value: u64, word: u64) -> (u64, usize) {
     let word = word ^ each_byte(b'0');
     // A digit is now below 10. A sum carries only into the bytes above, so the lowest flag is exact.
     let len = ((word.wrapping_add(each_byte(0x80 - 10)) | word) & each_byte(0x80)).trailing_zeros() / 8;
     // Neighbours are merged into numbers of two digits, then of four, then of eight.
     let ones = word.unbounded_shl(64 - 8 * len);
-    let pairs = ones.wrapping_mul(10).wrapping_add(ones >> 8) & 0x00ff_00ff_00ff_00ff;
-    let fours = pairs.wrapping_mul(100).wrapping_add(pairs >> 16) & 0x0000_ffff_0000_ffff;
-    (i64::from(fours.wrapping_mul(10_000).wrapping_add(fours >> 32) as u32), len as usize)
+    let pairs = ones.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+    let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
+    let digits = fours.wrapping_mul(10_000 << 32 | 1) >> 32;
+    (value.wrapping_mul(POWERS_OF_TEN[len as usize]).wrapping_add(digits), len as usize)
 }
 
 /// How many bytes come before the first quote, backslash or control character.

@@ -110,7 +110,7 @@ impl<'a> Cursor<'a> {
     /// Reads the next value as the first of `count` variants that has no `Malformed` fault. If
     /// there is none, the faults of the nearest are reported.
     pub(crate) fn first_fit(&mut self, id: TypeId, count: usize, attempt: Attempt<'_, 'a>) {
-        let key = (id, self.start());
+        let key = (id, self.pos);
         // An enum that holds itself directly would recur without ever opening a bracket.
         if self.trials.nesting > 32 + 4 * self.depth {
             return self.stop(Halt::TooDeep);

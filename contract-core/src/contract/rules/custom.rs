@@ -37,7 +37,7 @@ impl Cursor<'_> {
         reader: &R,
         convert: impl FnOnce(R::Value) -> Result<T, E>,
     ) -> Option<T> {
-        let at = self.start();
+        let at = self.pos();
         convert(reader.read_clean(self, ctx)?).map_err(|error| self.refused(at, &error)).ok()
     }
 

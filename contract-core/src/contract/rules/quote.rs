@@ -237,7 +237,7 @@ impl<C: ?Sized, T: Quoted, W: Within, R: Reader<C, Value = String>, const OPTION
     type Value = T;
 
     fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<T> {
-        let at = cx.start();
+        let at = cx.pos();
         let text = self.text.read(cx, ctx).filter(|_| !cx.halted())?;
         self.ground(&text, cx, at).map(|quote| T::keep(text, quote))
     }

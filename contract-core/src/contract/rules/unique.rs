@@ -77,7 +77,7 @@ pub(crate) fn check_written(cx: &mut Cursor<'_>, at: usize) -> bool {
     }
     let (mut forms, mut items) = (Forms::new(), SmallVec::<[_; 16]>::new());
     scan.until(b']', |scan| {
-        let (item, from) = (scan.start(), forms.len());
+        let (item, from) = (scan.pos(), forms.len());
         write_form(scan, &mut forms);
         items.push((from..forms.len(), items.len(), item));
     });

@@ -74,7 +74,7 @@ impl<'s, 'a> Object<'s, 'a> {
             if !cx.more(std::mem::take(&mut self.first), b'}') {
                 return None;
             }
-            let at = cx.at_key()?;
+            let at = cx.pos();
             let Some(index) = self.guess(cx, shape.fields).or_else(|| self.look_up(cx)) else { continue };
             let seen = self.seen.get_mut(index)?;
             self.repeated = *seen != 0;
@@ -82,7 +82,7 @@ impl<'s, 'a> Object<'s, 'a> {
                 cx.duplicate_key(at);
             }
             cx.colon();
-            *seen = cx.start();
+            *seen = cx.pos();
             if shape.waits.is_empty() || !self.postpone(cx, index) {
                 return Some(index);
             }
@@ -167,7 +167,7 @@ impl<'s, 'a> Object<'s, 'a> {
     fn unknown_key(&self, cx: &Cursor<'a>, key: &str) -> String {
         let mut scan = cx.fork(cx.pos());
         scan.colon();
-        if self.is_wrapped_at(cx, scan.start()) {
+        if self.is_wrapped_at(cx, scan.pos()) {
             return WRAPPER.to_owned();
         }
         slips::choices("unknown key", key, "keys", self.shape.keys().into_iter())
@@ -196,6 +196,7 @@ impl<'s, 'a> Object<'s, 'a> {
         if let Some(end) = rare.end.take() {
             cx.seek(end);
         }
+        cx.skip_whitespace();
         if rare.postponed.is_empty() || cx.peek() != b'}' {
             return None;
         }

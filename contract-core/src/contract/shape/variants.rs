@@ -60,12 +60,11 @@ impl Variants {
     /// Reads a string that names a variant.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_name(&self, cx: &mut Cursor<'_>) -> Option<usize> {
-        cx.peek();
         cx.eat_any(self.tagged.iter().map(|variant| &variant.name)).or_else(|| self.look_up(cx))
     }
 
     fn look_up(&self, cx: &mut Cursor<'_>) -> Option<usize> {
-        let at = cx.start();
+        let at = cx.pos();
         if cx.peek() != b'"' && !cx.on_trial() {
             cx.reject_value(Code::WrongType, |cx| self.choices(slips::wrong_type(cx, at, "a string"), ""));
             return None;
@@ -125,7 +124,7 @@ impl Variants {
 
     /// `"unit"` or `{"variant": data}`.
     fn read_external<'a>(&self, cx: &mut Cursor<'a>, body: Body<'_, 'a>) -> Option<()> {
-        let at = cx.start();
+        let at = cx.pos();
         if cx.peek() == b'"' {
             let index = self.read_name(cx)?;
             if self.is_unit(index) {
@@ -165,10 +164,8 @@ impl Variants {
     /// `{"tag": "variant", ...fields}`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_internal<'a>(&self, cx: &mut Cursor<'a>, tag: &'static Name, body: Body<'_, 'a>) -> Option<()> {
-        cx.peek();
         let spot = cx.spot();
         cx.open(b'{')?;
-        cx.peek();
         let is_first = cx.eat_any([tag]).is_some();
         let late = if is_first { None } else { skim_to_key(cx, tag) };
         let index = if is_first || late.is_some() {

@@ -20,7 +20,7 @@ static STRING: Pattern = Pattern::new(DECIMAL, DECIMAL);
 
 impl<C: ?Sized> Decode<C> for Decimal {
     fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-        let at = cx.start();
+        let at = cx.pos();
         let value = if cx.peek() != b'"' {
             exact(cx.number("a number")?)
         } else {

@@ -28,7 +28,7 @@ impl<T: DeserializeOwned + JsonSchema, C: ?Sized> Reader<C> for Foreign<T> {
     type Value = T;
 
     fn read(&self, cx: &mut Cursor<'_>, _: &C) -> Option<T> {
-        let (at, mark) = (cx.start(), cx.mark());
+        let (at, mark) = (cx.pos(), cx.mark());
         // Syntax, depth and duplicate keys are judged here, as for any other value.
         cx.skip();
         if !cx.clean_since(mark) {

@@ -25,7 +25,7 @@ impl Format {
     }
 
     fn read<T>(&self, cx: &mut Cursor<'_>, parse: impl FnOnce(&str) -> Option<T>) -> Option<T> {
-        let at = cx.start();
+        let at = cx.pos();
         let text = cx.string(self.expected)?;
         let value = self.pattern.is_match(&text).then(|| parse(&text)).flatten();
         if value.is_none() {

@@ -175,7 +175,7 @@ macro_rules! lists {
         impl<C: ?Sized, T, $($param)*> Gather<C> for $ty where $($bound)* {
             #[inline]
             fn gather<R: Reader<C, Value = T>>(item: &R, cx: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
-                let at = cx.start();
+                let at = cx.pos();
                 $build(read_items(item, cx, ctx), cx, at)
             }
 

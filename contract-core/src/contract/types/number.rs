@@ -25,7 +25,7 @@ fn integer<T: TryFrom<i64> + TryFrom<i128> + TryFrom<u128>>(
 
 #[inline(never)]
 fn any_integer<T: TryFrom<i128> + TryFrom<u128>>(cx: &mut Cursor<'_>, limits: fn() -> [Number; 2]) -> Option<T> {
-    let at = cx.start();
+    let at = cx.pos();
     let text = cx.number("an integer")?;
     if let Some(value) = text.parse::<i128>().ok().and_then(|plain| T::try_from(plain).ok()) {
         return Some(value);
@@ -49,7 +49,7 @@ fn any_integer<T: TryFrom<i128> + TryFrom<u128>>(cx: &mut Cursor<'_>, limits: fn
 /// Parses straight to the width of `T`, so that the number is rounded once.
 #[inline(never)]
 fn any_float<T: FromStr + Into<f64> + LowerExp + Copy>(cx: &mut Cursor<'_>, max: T) -> Option<T> {
-    let at = cx.start();
+    let at = cx.pos();
     let value = cx.number("a number")?.parse().ok().filter(|&value: &T| value.into().is_finite());
     if value.is_none() {
         cx.expected(at, Code::OutOfRange, format_args!("a number no larger than {max:e} in size"));
@@ -77,7 +77,7 @@ macro_rules! integers {
         impl<C: ?Sized> Decode<C> for NonZero<$ty> {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-                let at = cx.start();
+                let at = cx.pos();
                 let value = Self::new(integer(cx, || [Self::MIN.into(), Self::MAX.into()])?);
                 if value.is_none() {
                     cx.expected(at, Code::OutOfRange, "an integer other than 0");

@@ -33,7 +33,7 @@ strings!(String, Box<str>, Rc<str>, Arc<str>, Cow<'static, str>);
 
 impl<C: ?Sized> Decode<C> for char {
     fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-        let at = cx.start();
+        let at = cx.pos();
         let text = cx.string("a string")?;
         text.parse().map_err(|_| cx.expected(at, Code::Length, "exactly one character")).ok()
     }
