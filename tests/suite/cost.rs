@@ -183,3 +183,27 @@ fn a_level_may_pass_through_several_pointers_and_enums() {
 
     assert_eq!(faults::<Outer>(&nested("[", "", "]", 60)), [""; 0]);
 }
+
+#[test]
+fn a_variant_on_trial_stops_searching_at_its_first_invented_quote() {
+    use std::cell::Cell;
+
+    use contract_core::Source;
+
+    #[derive(Debug, Contract)]
+    #[contract(context((Source, Cell<usize>)))]
+    #[serde(untagged)]
+    enum Cited {
+        Many(#[contract(inner(quote_from(ctx.0), custom(count)))] Vec<String>),
+    }
+
+    fn count(_: &impl Sized, ctx: &(Source, Cell<usize>)) -> Result<(), String> {
+        ctx.1.set(ctx.1.get() + 1);
+        Ok(())
+    }
+
+    let ctx = (Source::new("the rest"), Cell::new(0));
+    assert_eq!(found(Cited::check_with(r#"["none", "rest", "rest"]"#, "stop", &ctx)), ["ungrounded /0"]);
+    assert_eq!(ctx.1.get(), 2, "each true quote is found once, after the trial");
+    assert!(matches!(Cited::check_with(r#"["the", "rest"]"#, "stop", &ctx), Ok(Cited::Many(all)) if all.len() == 2));
+}

@@ -280,3 +280,45 @@ fn a_default_cannot_bring_in_a_quote_that_no_document_has() {
     }
     assert_eq!(found(Subject::check_with("{}", "stop", &vec![Source::new("Goodbye.")])), ["ungrounded /cited"]);
 }
+
+#[derive(Debug, Contract)]
+#[contract(context(Source))]
+struct Passages(#[contract(unique, inner(quote_from(ctx), length(min = 6)))] Vec<Quote>);
+
+#[test]
+fn padding_makes_a_quote_neither_longer_nor_different() {
+    let source = Source::new("The fee is due today.");
+    let check = |raw: &str| found(Passages::check_with(raw, "stop", &source));
+    assert_eq!(check(r#"["fee is", "due today"]"#), [""; 0]);
+    for short in [r#"["fee"]"#, r#"["fee   "]"#, r#"["f\u200b\u200b\u200bee"]"#] {
+        assert_eq!(check(short), ["length /0"], "{short}");
+    }
+    for twice in [r#"["fee is", "fee is"]"#, r#"["fee is", "due today", "fee  is "]"#] {
+        assert_eq!(check(twice), ["not_unique"], "{twice}");
+    }
+}
+
+#[test]
+fn fields_that_lock_one_mutex_do_not_wait_for_each_other() {
+    type Names = std::sync::Mutex<Vec<String>>;
+
+    #[derive(Debug, Contract)]
+    #[contract(context(Names), order(from, to))]
+    struct Handover {
+        #[contract(one_of(ctx.try_lock().unwrap()))]
+        from: String,
+        #[contract(one_of(ctx.try_lock().unwrap()))]
+        to: String,
+    }
+
+    #[derive(Debug, Contract)]
+    #[contract(context(Names))]
+    struct Pair(
+        #[contract(one_of(ctx.try_lock().unwrap()))] String,
+        #[contract(one_of(ctx.try_lock().unwrap()))] String,
+    );
+
+    let names = Names::new(vec!["a".to_owned()]);
+    assert_eq!(found(Handover::check_with(r#"{"to": "a", "from": "a"}"#, "stop", &names)), ["order /to"]);
+    assert_eq!(Pair::schema_with(&names).as_value()["prefixItems"][1]["enum"], json!(["a"]));
+}

@@ -64,6 +64,22 @@ fn floats_are_rounded_once_and_correctly() {
 }
 
 #[test]
+fn floats_at_and_beside_a_tie_round_as_they_should() {
+    let mut rng = Rng::with_seed(3);
+    for _ in 0..cases(5000) {
+        // Halfway between two `f64`s, in up to 19 digits.
+        let places = rng.u32(1..=3);
+        let tie = (u128::from(rng.u64(1 << 53..1 << 54)) | 1) * 5u128.pow(places);
+        for digits in [tie - 1, tie, tie + 1].map(|digits| digits.to_string()) {
+            let (whole, fraction) = digits.split_at(digits.len() - places as usize);
+            assert_reads::<f64>(&format!("{whole}.{fraction}"), |_| true);
+        }
+        assert_reads::<f64>(&format!("0.{}", digits(&mut rng, 19)), |_| true);
+    }
+    assert_reads::<f64>("-0.000000000000000000", |_| true);
+}
+
+#[test]
 fn a_foreign_float_is_rounded_correctly_too() {
     #[derive(Contract)]
     struct Place(#[contract(serde)] (f64, f32));

@@ -53,6 +53,13 @@ fn range_fits_dates_and_money() {
 }
 
 #[test]
+fn a_decimal_takes_bounds_that_no_decimal_equals() {
+    judge!(contract(range(min = f64::NEG_INFINITY, max = f64::MAX)), Decimal; "1" => [], "-1e28" => []);
+    judge!(contract(range(min = 1e-40, max = u128::MAX)), Decimal; "1e-28" => [], "0" => ["out_of_range"]);
+    judge!(contract(range(min = f64::NAN)), Decimal; "1" => ["out_of_range"]);
+}
+
+#[test]
 fn length_counts_code_points() {
     judge!(contract(length(max = 3)), String; "\"äöü\"" => [], r#""\ud83d\ude00ab""# => [], "\"abcd\"" => ["length"]);
     judge!(contract(length(max = 1)), Vec<u8>; "[1, null]" => ["length", "wrong_type /1"]);
@@ -86,6 +93,14 @@ fn patterns_mean_what_they_mean_in_json_schema() {
     judge!(contract(pattern(r"\d")), String; "\"a1b\"" => [], "\"٣\"" => ["pattern"]);
     judge!(contract(pattern(r"^\w.$")), String; "\"a😀\"" => [], "\"éa\"" => ["pattern"], r#""a\r""# => ["pattern"]);
     judge!(contract(pattern("^a$")), String; r#""a\n""# => ["pattern"]);
+}
+
+#[test]
+fn a_pattern_is_sent_in_the_syntax_that_every_validator_takes() {
+    #[derive(Contract)]
+    struct Handle(#[contract(pattern(r"^\@\pL\-[\_\-\&]\.]}$"))] String);
+    assert_eq!(Handle::schema().as_value()["pattern"], r"^@\p{L}-[_\-&]\.\]\}$");
+    assert_eq!([faults::<Handle>(r#""@é-&.]}""#), faults::<Handle>(r#""@1-&.]}""#)], [&[][..], &["pattern"]]);
 }
 
 #[test]
@@ -174,6 +189,15 @@ fn order_points_at_the_key_that_came_too_early() {
     assert_eq!(faults::<Vec<Ordered>>(r#"[{"answer": true, "why": ""}]"#), ["order /0/answer"]);
     assert!(Ordered::check(r#"{"hint": null, "why": "", "answer": true, "free": 1}"#, "stop").is_ok());
     assert_eq!(faults::<Ordered>(r#"{"answer": true}"#), ["missing_field /why"]);
+}
+
+#[test]
+fn a_repeated_key_counts_for_order_where_it_first_stood() {
+    assert_eq!(
+        faults::<Ordered>(r#"{"answer": true, "why": "", "answer": true}"#),
+        ["order /answer", "duplicate_key /answer"]
+    );
+    assert_eq!(faults::<Ordered>(r#"{"why": "", "answer": true, "why": ""}"#), ["duplicate_key /why"]);
 }
 
 #[test]

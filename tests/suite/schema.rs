@@ -87,3 +87,34 @@ fn bounds_and_our_own_patterns_are_told_in_words() {
         assert!(!prompt.contains("[0-9]"), "{prompt}");
     }
 }
+
+#[test]
+fn the_prompt_leaves_out_nothing_that_was_said() {
+    #[derive(Contract)]
+    #[serde(untagged)]
+    enum Age {
+        Years(u8),
+        /// The text does not say.
+        Unknown,
+    }
+
+    #[derive(PartialEq, Eq, PartialOrd, Ord, Contract)]
+    enum Meal {
+        /// Before noon.
+        Early,
+    }
+
+    #[derive(Contract)]
+    struct Subject {
+        age: Age,
+        meals: std::collections::BTreeMap<Meal, bool>,
+        #[contract(range(max = 4294967296))]
+        bytes: u64,
+        #[contract(one_of([""; 0]))]
+        owner: Option<String>,
+    }
+    for part in ["(null): The text does not say.", "Before noon.", "at most 4294967296", "no value is allowed, or null"]
+    {
+        assert_has(&Subject::prompt(), part);
+    }
+}

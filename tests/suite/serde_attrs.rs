@@ -105,3 +105,23 @@ fn attributes_for_writing_are_ignored() {
     }
     assert_eq!(Stored::check(r#"{"b": 1}"#, "stop").unwrap(), Stored { a: None, b: 1 });
 }
+
+#[test]
+fn a_containers_default_is_made_once() {
+    thread_local!(static MADE: std::cell::Cell<u8> = const { std::cell::Cell::new(0) });
+
+    #[derive(Debug, PartialEq, Contract)]
+    #[serde(default = "next")]
+    struct Job {
+        id: u8,
+        name: String,
+        #[serde(skip)]
+        log: String,
+    }
+
+    fn next() -> Job {
+        let id = MADE.replace(MADE.get() + 1);
+        Job { id, name: format!("job {id}"), log: format!("{id}.log") }
+    }
+    assert_eq!(Job::check("{}", "stop").unwrap(), Job { id: 0, name: "job 0".into(), log: "0.log".into() });
+}

@@ -192,3 +192,11 @@ fn an_untagged_enum_is_faulted_as_the_variant_whose_shape_it_has() {
     use crate::contracts::Untagged;
     assert_eq!(faults::<Untagged>(r#"{"a": 1000, "b": 1000}"#), ["out_of_range /a", "out_of_range /b"]);
 }
+
+#[test]
+fn a_complaint_says_what_is_wrong_with_a_date_or_a_key() {
+    #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Contract)]
+    struct Day(#[contract(range(max = 31))] u8);
+    assert_has(&complaint::<BTreeMap<Day, bool>>(r#"{"32": true}"#), r#"found "32""#);
+    assert_has(&complaint::<Vec<chrono::NaiveDate>>(r#"["2023-02-29"]"#), "no such value exists");
+}

@@ -25,6 +25,11 @@ pub trait Reader<C: ?Sized> {
         Self::NULLABLE
     }
 
+    /// The least length that the rules let pass.
+    fn shortest(&self) -> usize {
+        0
+    }
+
     /// The value, only if nothing was wrong with it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_clean(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<Self::Value> {
@@ -124,6 +129,10 @@ impl<R: Reader<C>, U: Rule<R::Value>, C: ?Sized> Reader<C> for Ruled<R, U> {
         if cx.clean_since(mark) || !U::NEEDS_CLEAN {
             self.1.check(value, cx, NOWHERE);
         }
+    }
+
+    fn shortest(&self) -> usize {
+        self.0.shortest().max(self.1.shortest())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Naming the mistakes that models make again and again. Nothing here mends one.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 use super::cursor::Cursor;
@@ -87,14 +88,23 @@ fn opens_json(text: &str, expected: &str) -> bool {
     text.starts_with(['[', '{']) && (expected.contains("array") || expected.contains("object"))
 }
 
-/// The first key of the object at `at`, and the offset of its value.
-pub fn first_member(cx: &Cursor<'_>, at: usize) -> Option<(String, usize)> {
-    let mut scan = cx.fork(at);
-    (scan.peek() == b'{').then_some(())?;
-    scan.open(b'{')?;
-    let (_, key) = scan.key()?;
-    scan.colon();
-    Some((key.into_owned(), scan.pos()))
+/// Each key of the object at `at`, if that is one, with the offset of its value.
+pub fn members<'a>(cx: &Cursor<'a>, at: usize) -> impl Iterator<Item = (Cow<'a, str>, usize)> + use<'a> {
+    let (mut scan, mut first) = (cx.fork(at), true);
+    let is_object = scan.peek() == b'{' && scan.open(b'{').is_some();
+    std::iter::from_fn(move || {
+        if !first {
+            scan.skim();
+        }
+        (is_object && scan.more(std::mem::take(&mut first), b'}')).then_some(())?;
+        let (_, key) = scan.key()?;
+        scan.colon();
+        Some((key, scan.pos()))
+    })
+}
+
+pub fn first_member<'a>(cx: &Cursor<'a>, at: usize) -> Option<(Cow<'a, str>, usize)> {
+    members(cx, at).next()
 }
 
 /// `lead`, then a word on the name that `found` was probably meant to be, then all the `names`.
@@ -135,17 +145,8 @@ pub const ECHOED_SCHEMA: &str = "this is the schema itself; send data that follo
 
 /// Whether the reply is a JSON Schema where an instance of one was wanted.
 pub fn is_schema(cx: &Cursor<'_>) -> bool {
-    let mut scan = cx.fork(0);
-    if scan.peek() != b'{' {
-        return false;
-    }
-    scan.open(b'{');
     let mut structure = false;
-    let mut first = true;
-    while scan.more(std::mem::take(&mut first), b'}') {
-        let Some((_, key)) = scan.key() else { return false };
-        scan.colon();
-        let at = scan.pos();
+    for (key, at) in members(cx, 0) {
         match &*key {
             "$schema" => structure = true,
             "properties" => structure |= first_member(cx, at).is_some_and(|(_, value)| is_subschema(cx, value)),
@@ -155,9 +156,8 @@ pub fn is_schema(cx: &Cursor<'_>) -> bool {
             | "if" | "then" | "minItems" | "maxItems" | "uniqueItems" => {}
             _ => return false,
         }
-        scan.skim();
     }
-    structure && !scan.halted()
+    structure
 }
 
 fn is_subschema(cx: &Cursor<'_>, at: usize) -> bool {

@@ -40,10 +40,7 @@ pub enum Check {
     Length(Box<Bounds>),
     /// A rule without arguments, whose method has the attribute's name.
     Flag,
-    Pattern {
-        source: LitStr,
-        translated: String,
-    },
+    Pattern(pattern::Pattern),
     OneOf(Expr),
     ExistsIn(Expr),
     Custom(Expr),
@@ -92,9 +89,9 @@ impl Checks {
             "custom" => Check::Custom(entry.parse("custom(path::to::function)")?),
             "pattern" => {
                 let source: LitStr = entry.parse("pattern(\"^[a-z]+$\")")?;
-                let translated =
-                    pattern::translate(&source.value()).map_err(|why| syn::Error::new_spanned(&source, why))?;
-                Check::Pattern { source, translated }
+                Check::Pattern(
+                    pattern::translate(&source.value()).map_err(|why| syn::Error::new_spanned(&source, why))?,
+                )
             }
             "serde" => return self.read(entry.flag()?, Reading::Serde),
             "quote_from" => {

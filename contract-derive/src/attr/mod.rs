@@ -13,6 +13,7 @@ use syn::{Attribute, Expr, Ident, LitStr, Meta, Path, Token, Type, WherePredicat
 use crate::errors::Errors;
 pub use checks::{Bounds, Check, Checks, Reading};
 use entry::Entry;
+pub use pattern::Pattern;
 
 const ON_FIELDS: &[&str] = &["required_if", "partial"];
 const ON_VARIANTS: &[&str] = &["order", "rule", "allow_unknown_fields"];

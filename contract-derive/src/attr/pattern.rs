@@ -1,38 +1,65 @@
 //! From JSON Schema's regular expressions (ECMA-262, with Unicode) to the regex crate's.
 //!
 //! What the two read differently is rewritten, and what only one of them has is refused, so that
-//! our check and any schema validator agree.
+//! our check and any schema validator agree. Habits that only ECMA-262 minds are respelled for it.
 
 use regex_syntax::ast::parse::Parser;
 use regex_syntax::ast::{
-    self, AssertionKind, Ast, ClassPerl, ClassPerlKind, ClassSetItem, GroupKind, HexLiteralKind, Literal, LiteralKind,
-    Span, SpecialLiteralKind,
+    self, AssertionKind, Ast, ClassPerl, ClassPerlKind, ClassSetItem, ClassUnicode, ClassUnicodeKind,
+    ClassUnicodeOpKind, GroupKind, HexLiteralKind, Literal, LiteralKind, Span, SpecialLiteralKind,
 };
 
-pub fn translate(pattern: &str) -> Result<String, String> {
+/// One pattern in both dialects.
+pub struct Pattern {
+    pub ecma: String,
+    pub rust: String,
+}
+
+pub fn translate(pattern: &str) -> Result<Pattern, String> {
     let ast = Parser::new().parse(pattern).map_err(|error| match error.kind() {
         ast::ErrorKind::UnsupportedLookAround | ast::ErrorKind::UnsupportedBackreference => {
             format!("{}; providers refuse it too, so check this with `custom(...)`", error.kind())
         }
         kind => format!("this pattern does not compile: {kind}"),
     })?;
-    let translated = ast::visit(&ast, Rewrite { pattern, done: 0, out: String::new() })?;
-    regex::Regex::new(&translated).map_err(|error| format!("this pattern does not compile: {error}"))?;
+    let translated = ast::visit(&ast, Rewrite { pattern, ecma: Edited::default(), rust: Edited::default() })?;
+    regex::Regex::new(&translated.rust).map_err(|error| format!("this pattern does not compile: {error}"))?;
     Ok(translated)
 }
 
 struct Rewrite<'p> {
     pattern: &'p str,
+    ecma: Edited,
+    rust: Edited,
+}
+
+#[derive(Default)]
+struct Edited {
     /// How much of the pattern is in `out`.
     done: usize,
     out: String,
 }
 
-impl Rewrite<'_> {
-    fn replace(&mut self, span: &Span, with: &str) -> Result<(), String> {
-        self.out += &self.pattern[self.done..span.start.offset];
+impl Edited {
+    fn replace(&mut self, pattern: &str, span: &Span, with: &str) {
+        self.out += &pattern[self.done..span.start.offset];
         self.out += with;
         self.done = span.end.offset;
+    }
+
+    fn finish(self, pattern: &str) -> String {
+        self.out + &pattern[self.done..]
+    }
+}
+
+impl Rewrite<'_> {
+    fn replace(&mut self, span: &Span, with: &str) -> Result<(), String> {
+        self.rust.replace(self.pattern, span, with);
+        Ok(())
+    }
+
+    fn respell(&mut self, span: &Span, with: &str) -> Result<(), String> {
+        self.ecma.replace(self.pattern, span, with);
         Ok(())
     }
 
@@ -50,8 +77,31 @@ impl Rewrite<'_> {
         self.replace(&class.span, &format!("[{}{members}]", if class.negated { "^" } else { "" }))
     }
 
-    fn literal(&self, literal: &Literal) -> Result<(), String> {
+    fn property(&mut self, class: &ClassUnicode) -> Result<(), String> {
+        let letter = if class.negated { 'P' } else { 'p' };
+        match &class.kind {
+            ClassUnicodeKind::OneLetter(name) => {
+                self.respell(&class.span, &format!(r"\{letter}{{{}}}", name.to_ascii_uppercase()))
+            }
+            ClassUnicodeKind::Named(name) if regex_syntax::parse(&format!(r"\p{{Script={name}}}")).is_ok() => {
+                self.respell(&class.span, &format!(r"\{letter}{{Script={name}}}"))
+            }
+            ClassUnicodeKind::Named(_) | ClassUnicodeKind::NamedValue { op: ClassUnicodeOpKind::Equal, .. } => Ok(()),
+            ClassUnicodeKind::NamedValue { .. } => {
+                self.refuse(&class.span, r"write `\p{Name=Value}` or `\P{Name=Value}`")
+            }
+        }
+    }
+
+    fn literal(&mut self, literal: &Literal, in_class: bool) -> Result<(), String> {
+        let is_syntax = r"^$\.*+?()[]{}|/".contains(literal.c) || in_class && literal.c == '-';
         match literal.kind {
+            LiteralKind::Meta | LiteralKind::Superfluous if !is_syntax => {
+                self.respell(&literal.span, &literal.c.to_string())
+            }
+            LiteralKind::Verbatim if !in_class && matches!(literal.c, ']' | '}') => {
+                self.respell(&literal.span, &format!(r"\{}", literal.c))
+            }
             LiteralKind::HexFixed(HexLiteralKind::UnicodeLong)
             | LiteralKind::HexBrace(HexLiteralKind::X | HexLiteralKind::UnicodeLong)
             | LiteralKind::Special(SpecialLiteralKind::Bell) => {
@@ -63,11 +113,11 @@ impl Rewrite<'_> {
 }
 
 impl ast::Visitor for Rewrite<'_> {
-    type Output = String;
+    type Output = Pattern;
     type Err = String;
 
-    fn finish(self) -> Result<String, String> {
-        Ok(self.out + &self.pattern[self.done..])
+    fn finish(self) -> Result<Pattern, String> {
+        Ok(Pattern { ecma: self.ecma.finish(self.pattern), rust: self.rust.finish(self.pattern) })
     }
 
     fn visit_pre(&mut self, ast: &Ast) -> Result<(), String> {
@@ -75,7 +125,11 @@ impl ast::Visitor for Rewrite<'_> {
         match ast {
             Ast::Dot(span) => self.replace(span, r"[^\n\r\u2028\u2029]"),
             Ast::ClassPerl(class) => self.class(class),
-            Ast::Literal(literal) => self.literal(literal),
+            Ast::ClassUnicode(class) => self.property(class),
+            Ast::Literal(literal) => self.literal(literal, false),
+            Ast::Repetition(repetition) if matches!(*repetition.ast, Ast::Repetition(_) | Ast::Assertion(_)) => {
+                self.refuse(&repetition.span, "put what is repeated in a group")
+            }
             Ast::Flags(flags) => self.refuse(&flags.span, NO_FLAGS),
             Ast::Group(group) => match &group.kind {
                 GroupKind::NonCapturing(flags) if !flags.items.is_empty() => self.refuse(&flags.span, NO_FLAGS),
@@ -98,8 +152,9 @@ impl ast::Visitor for Rewrite<'_> {
             ClassSetItem::Literal(literal) if literal.c == ']' && literal.kind == LiteralKind::Verbatim => {
                 self.refuse(&literal.span, r"inside a class, write `\]`")
             }
-            ClassSetItem::Literal(literal) => self.literal(literal),
-            ClassSetItem::Range(range) => self.literal(&range.start).and(self.literal(&range.end)),
+            ClassSetItem::Unicode(class) => self.property(class),
+            ClassSetItem::Literal(literal) => self.literal(literal, true),
+            ClassSetItem::Range(range) => self.literal(&range.start, true).and(self.literal(&range.end, true)),
             ClassSetItem::Ascii(_) | ClassSetItem::Bracketed(_) => {
                 self.refuse(item.span(), r"list the characters, and write a bracket as `\[`")
             }

@@ -14,17 +14,23 @@ pub fn fields(path: &TokenStream, fields: &Fields, shape: &TokenStream) -> Token
         Style::Unit => code!(let __at = __p::NOWHERE;),
     };
     let rules = fields.rules.iter().map(|rule| when_filled(&rule.fields, &code!(&), &check(rule, &code!(__at))));
-    let built = construct(path, fields);
+    let (default, built) = (reader::container_default(fields), literal(path, fields));
     let wanted: Vec<_> = (0..fields.all.len()).filter(|&index| fields.all[index].role != Role::Skipped).collect();
     if wanted.is_empty() {
-        return code!(#read #(#rules)* __p::Some(#built));
+        return code!(#default #read #(#rules)* __p::Some(#built));
     }
     let built = when_filled(&wanted, &code!(), &code!(__p::Some(#built)));
-    code!(#read #(#rules)* #built else { __p::None })
+    code!(#default #read #(#rules)* #built else { __p::None })
+}
+
+/// The value whose fields are bound.
+pub fn construct(path: &TokenStream, fields: &Fields) -> TokenStream {
+    let (default, built) = (reader::container_default(fields), literal(path, fields));
+    code!({ #default #built })
 }
 
 /// `path { a: __v0, b: __v1 }`, which serves tuples and units too.
-pub fn construct(path: &TokenStream, fields: &Fields) -> TokenStream {
+fn literal(path: &TokenStream, fields: &Fields) -> TokenStream {
     let values = fields.all.iter().enumerate().map(|(index, field)| {
         let (member, value) = (&field.member, binding(index));
         match reader::default(field).filter(|_| field.role == Role::Skipped) {
@@ -93,7 +99,7 @@ fn object(fields: &Fields, shape: &TokenStream) -> TokenStream {
         if field.default.is_some() || field.checks.is_foreign() {
             code!(true)
         } else {
-            code_at!(field.ty => __p::Reader::takes_null(#reader, __ctx))
+            reader::apart(&code_at!(field.ty => __p::Reader::takes_null(#reader, __ctx)))
         }
     });
     let order = (!fields.order.is_empty()).then(|| code!(__object.check_order(__cx, || [#(#optional),*]);));

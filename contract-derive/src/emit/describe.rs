@@ -8,7 +8,7 @@ use crate::model::{Field, Fields, Role, Style};
 pub fn fields(fields: &Fields, shape: &TokenStream) -> TokenStream {
     let items = fields.read().map(|(_, field)| {
         let (doc, schema) = (&field.doc, schema(field, fields));
-        code!(__p::documented(#doc, #schema))
+        reader::apart(&code!(__p::documented(#doc, #schema)))
     });
     let mut schema = match fields.style {
         Style::Named => object(fields, shape),
@@ -52,10 +52,12 @@ fn object(fields: &Fields, shape: &TokenStream) -> TokenStream {
     let conditions = conditions.map(|(index, (sibling, wanted))| {
         let (position, other, ty) = (fields.slot(index), fields.slot(*sibling), &fields.all[*sibling].ty);
         let unwritten = reader::default(&fields.all[*sibling])
-            .map_or(code!(__p::None), |default| code!(__p::Some((#default, !<__p::Probe<#ty>>::IS_OPTION))));
+            .map_or(code!(__p::None), |default| code!(__p::Some((&#default, !<__p::Probe<#ty>>::IS_OPTION))));
         code_at!(wanted => __fields.required_if::<#ty>(#position, #other, #wanted, #unwritten);)
     });
+    let default = reader::container_default(fields);
     code!({
+        #default
         let mut __fields = __p::Fields::new(#shape);
         #(#properties)*
         #(#conditions)*

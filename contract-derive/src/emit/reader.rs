@@ -3,7 +3,7 @@
 use proc_macro2::{Literal, Span, TokenStream};
 use syn::{Expr, ExprBinary, ExprGroup, ExprLit, ExprParen, ExprUnary, Ident, Lit, Type, UnOp};
 
-use crate::attr::{Bounds, Check, Checks, Reading};
+use crate::attr::{Bounds, Check, Checks, Pattern, Reading};
 use crate::model::{Default, Field, Fields, local};
 
 /// Whether a reply is at hand, whose sibling fields a quote can be held to.
@@ -51,14 +51,28 @@ pub fn absent(field: &Field) -> TokenStream {
     }
 }
 
+/// The field's default, where [`container_default`] has run.
 pub fn default(field: &Field) -> Option<TokenStream> {
     let (ty, member) = (&field.ty, &field.member);
     Some(match field.default.as_ref()? {
         Default::Own(None) => code_at!(ty => <#ty as __p::Default>::default()),
         Default::Own(Some(function)) => code_at!(function => #function()),
-        Default::OfContainer(None) => code!(<Self as __p::Default>::default().#member),
-        Default::OfContainer(Some(function)) => code_at!(function => #function().#member),
+        Default::OfContainer(_) => code!(__default.#member),
     })
+}
+
+/// Makes the container's default once, as serde does, so that its fields belong together.
+pub fn container_default(fields: &Fields) -> Option<TokenStream> {
+    fields.all.iter().find_map(|field| match field.default.as_ref()? {
+        Default::Own(_) => None,
+        Default::OfContainer(None) => Some(code!(let __default = <Self as __p::Default>::default();)),
+        Default::OfContainer(Some(function)) => Some(code_at!(function => let __default = #function();)),
+    })
+}
+
+/// Ends the temporaries of `value` at once, since a rule may hold a lock that the next field's rule takes.
+pub fn apart(value: &TokenStream) -> TokenStream {
+    code!({ let __value = #value; __value })
 }
 
 fn ruled(probe: &TokenStream, checks: &Checks, within: &dyn Fn(&Expr) -> TokenStream) -> TokenStream {
@@ -99,8 +113,8 @@ fn call(key: &Ident, check: &Check) -> TokenStream {
             code!(#lower, #upper)
         }
         Check::Length(bounds) => lengths(bounds),
-        Check::Pattern { source, translated } => code!({
-            static PATTERN: __p::Pattern = __p::Pattern::new(#source, #translated);
+        Check::Pattern(Pattern { ecma, rust }) => code!({
+            static PATTERN: __p::Pattern = __p::Pattern::new(#ecma, #rust);
             &PATTERN
         }),
         Check::OneOf(values) => code_at!(values => (#values).as_id_set()),

@@ -114,7 +114,7 @@ fn resolve(checks: &mut Checks, scope: &mut Scope<'_>, errors: &mut Errors) {
             }
             Check::OneOf(values) => scope.resolve(values, errors),
             Check::ExistsIn(expr) | Check::Custom(expr) => unseen.resolve(expr, errors),
-            Check::Flag | Check::Pattern { .. } => {}
+            Check::Flag | Check::Pattern(_) => {}
         }
     }
 }

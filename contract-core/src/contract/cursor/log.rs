@@ -138,6 +138,8 @@ impl<'a> Cursor<'a> {
 
     /// A short excerpt of the value at `at`.
     pub(crate) fn found(&self, at: usize) -> Cow<'a, str> {
+        // A value that is vetted in place of a key has that key's text.
+        let at = self.log.stand_in.filter(|place| place.key.is_none()).map_or(at, |place| place.at);
         let Some(rest) = self.text.get(at..) else { return "another value".into() };
         let mut value = head(rest, EXCERPT * 8);
         let mut jiter = Jiter::new(value.as_bytes());
@@ -153,7 +155,8 @@ impl<'a> Cursor<'a> {
     /// Whether a fault of `kind` at `at` would be neither stored nor the first of its kind.
     pub(crate) fn is_past_telling(&self, at: usize, kind: Kind) -> bool {
         let last = self.log.stored.get(self.limits.faults - 1);
-        last.is_some_and(|last| last.place.rank < at) && self.log.kinds.iter().any(|present| present == kind)
+        self.is_failing_trial()
+            || last.is_some_and(|last| last.place.rank < at) && self.log.kinds.iter().any(|present| present == kind)
     }
 
     pub(crate) fn has_logged(&self) -> bool {

@@ -141,10 +141,6 @@ pub(crate) struct Keys<'a> {
 }
 
 impl<'a> Keys<'a> {
-    pub fn len(&self) -> usize {
-        self.few.len() + self.many.as_ref().map_or(0, HashSet::len)
-    }
-
     pub fn is_empty(&self) -> bool {
         self.few.is_empty()
     }

@@ -15,6 +15,8 @@ const BUDGET_FLOOR: usize = 16 << 20;
 pub(super) struct Trials {
     /// While set, nothing is logged.
     running: bool,
+    /// The count of troubles when the outermost trial began.
+    troubles: usize,
     /// Whether the variant on trial has the right shape so far, but a value that it does not allow.
     blemished: bool,
     /// How many untagged enums are being read, one inside the other.
@@ -62,6 +64,11 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub(crate) fn on_trial(&self) -> bool {
         self.trials.running
+    }
+
+    /// Whether what is being read will be thrown away, or read again.
+    pub(super) fn is_failing_trial(&self) -> bool {
+        self.on_trial() && self.troubles > self.trials.troubles
     }
 
     /// A fault of shape ends the trial. With any other it goes on, so that the variant that was
@@ -147,6 +154,9 @@ impl<'a> Cursor<'a> {
         let (spot, mark, nested) = (self.spot(), self.mark(), self.on_trial());
         let mut wanted = smallvec::SmallVec::<[_; 8]>::new();
         let mut choice = Choice::Nearest(0, Misfit::new(0));
+        if !nested {
+            self.trials.troubles = self.troubles;
+        }
         for index in 0..count {
             self.trials.running = true;
             let outer = std::mem::take(&mut self.trials.blemished);

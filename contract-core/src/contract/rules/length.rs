@@ -157,6 +157,10 @@ impl<T: Length> Rule<T> for Between {
             schema.tighten(max, self.max.into());
         }
     }
+
+    fn shortest(&self) -> usize {
+        self.min
+    }
 }
 
 impl<T: Length> Rule<T> for NonEmpty {

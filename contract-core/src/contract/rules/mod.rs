@@ -36,4 +36,9 @@ pub trait Rule<T> {
     fn check_unread(&self, _cx: &mut Cursor<'_>, _at: usize) {}
 
     fn describe(&self, _schema: &mut Schema) {}
+
+    /// The least length that passes.
+    fn shortest(&self) -> usize {
+        0
+    }
 }

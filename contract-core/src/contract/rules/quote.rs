@@ -239,7 +239,15 @@ impl<C: ?Sized, T: Quoted, W: Within, R: Reader<C, Value = String>, const OPTION
     fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<T> {
         let at = cx.pos();
         let text = self.text.read(cx, ctx).filter(|_| !cx.halted())?;
-        self.ground(&text, cx, at).map(|quote| T::keep(text, quote))
+        let quote = self.ground(&text, cx, at)?;
+        // Matching ignores padding, which must not make up the length either.
+        let min = self.text.shortest();
+        if quote.chars().take(min).count() < min {
+            cx.fault(at, Code::Length, |_| {
+                format!("expected at least {min} characters, but the passage is only {}", quoted(&quote))
+            });
+        }
+        Some(T::keep(text, quote))
     }
 
     fn describe(&self, walk: &mut Walk, ctx: &C) -> Schema {

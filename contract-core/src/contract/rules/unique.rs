@@ -1,5 +1,6 @@
 //! `unique`: no two items are equal as JSON values. That asks nothing of the item's type.
 
+use std::any::{Any, TypeId};
 use std::ops::Range;
 
 use schemars::Schema;
@@ -9,7 +10,9 @@ use super::Rule;
 use crate::contract::cursor::{Cursor, NOWHERE};
 use crate::contract::digits::Digits;
 use crate::contract::reader::{Ruled, Rules};
+use crate::contract::source::Quote;
 use crate::report::Code;
+use crate::report::text::quoted;
 
 #[diagnostic::on_unimplemented(message = "`unique` does not fit `{Self}`", label = "not a list")]
 pub trait List {
@@ -43,17 +46,21 @@ impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
     pub fn unique<I>(self, has_repeats: fn(Items<'_, I>) -> bool) -> Rules<T, Ruled<R, Unique<I>>, OPTIONAL>
     where
         T: List<Item = I>,
+        I: 'static,
     {
         self.with(Unique(has_repeats))
     }
 }
 
-impl<T: List> Rule<T> for Unique<T::Item> {
+impl<T: List<Item: 'static>> Rule<T> for Unique<T::Item> {
     fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
-        if at != NOWHERE {
-            check_written(cx, at);
-        } else if (self.0)(value.items()) {
-            cx.fault(at, Code::NotUnique, |_| "items must not repeat".to_owned());
+        if at == NOWHERE {
+            if (self.0)(value.items()) {
+                cx.fault(at, Code::NotUnique, |_| "items must not repeat".to_owned());
+            }
+        } else if !check_written(cx, at) && TypeId::of::<T::Item>() == TypeId::of::<Quote>() {
+            let quotes = value.items().0.into_iter().filter_map(|item| (item as &dyn Any).downcast_ref());
+            check_passages(quotes.collect(), cx, at);
         }
     }
 
@@ -63,6 +70,14 @@ impl<T: List> Rule<T> for Unique<T::Item> {
 
     fn describe(&self, schema: &mut Schema) {
         schema.insert("uniqueItems".into(), true.into());
+    }
+}
+
+/// One passage can be quoted in many spellings.
+fn check_passages(mut quotes: Vec<&Quote>, cx: &mut Cursor<'_>, at: usize) {
+    quotes.sort_unstable();
+    if let Some(pair) = quotes.windows(2).find(|pair| pair[0] == pair[1]) {
+        cx.fault(at, Code::NotUnique, |_| format!("items must not repeat, but two of them quote {}", quoted(pair[0])));
     }
 }
 

@@ -7,8 +7,7 @@ use super::patterns::in_words;
 /// What `keyword` demands, or `None` if there is nothing that a model needs to be told.
 pub(crate) fn phrase(keyword: &str, value: &Value) -> Option<String> {
     // A bound this wide is the limit of a Rust type, and would only distract.
-    let is_wide =
-        value.as_f64().is_some_and(|bound| TYPE_LIMITS.iter().any(|limit| (bound.abs() - limit).abs() <= 1.0));
+    let is_wide = value.as_f64().is_some_and(|bound| TYPE_LIMITS.contains(&bound));
     Some(match keyword {
         "minimum" | "maximum" if is_wide => return None,
         "minimum" => format!("at least {value}"),
@@ -30,10 +29,10 @@ pub(crate) fn phrase(keyword: &str, value: &Value) -> Option<String> {
             other => format!("in {other} format"),
         },
         "const" => format!("exactly {value}"),
-        "enum" => format!(
-            "one of {}",
-            joined(value.as_array()?.iter().filter(|value| !value.is_null()).map(Value::to_string))
-        ),
+        "enum" => match joined(value.as_array()?.iter().filter(|value| !value.is_null()).map(Value::to_string)) {
+            values if values.is_empty() => "no value is allowed".to_owned(),
+            values => format!("one of {values}"),
+        },
         "not" => format!("not {}", value.get("const")?),
         "propertyNames" => format!("with keys {}", phrases(value).filter(|words| !words.is_empty())?),
         // Conditions are put into words when the schema is built, so they give nothing here.
@@ -80,12 +79,16 @@ fn joined(words: impl Iterator<Item = String>) -> String {
     words.collect::<Vec<_>>().join(", ")
 }
 
-const TYPE_LIMITS: [f64; 7] = [
+const TYPE_LIMITS: [f64; 11] = [
+    i32::MIN as f64,
     i32::MAX as f64,
     u32::MAX as f64,
+    i64::MIN as f64,
     i64::MAX as f64,
     u64::MAX as f64,
+    i128::MIN as f64,
     i128::MAX as f64,
     u128::MAX as f64,
+    -3.4028235e38,
     3.4028235e38,
 ];

@@ -44,9 +44,10 @@ fn entry(text: &mut String, label: &str, schema: &Value, indent: usize) {
     details(text, schema, indent);
 }
 
-/// What is said of a list's items belongs on the list's line, as they have none of their own.
+/// What is said of a collection's keys and items belongs on its line, as they have none of their own.
 fn describe(text: &mut String, schema: Option<&Value>) {
     let descriptions = std::iter::successors(schema, |schema| element(schema));
+    let descriptions = descriptions.flat_map(|schema| [schema, &schema["propertyNames"]]);
     let descriptions: Vec<_> = descriptions.filter_map(|schema| schema["description"].as_str()).collect();
     if !descriptions.is_empty() {
         *text += ": ";
@@ -77,7 +78,7 @@ fn details(text: &mut String, schema: &Value, indent: usize) {
 fn summary(schema: &Value) -> String {
     let types: Vec<_> =
         schema["type"].as_str().into_iter().chain(list(schema, "type").filter_map(Value::as_str)).collect();
-    let nullable = types.contains(&"null") || list(schema, "anyOf").any(is_null);
+    let nullable = types.contains(&"null") || list(schema, "anyOf").any(is_bare_null);
     let named = types.iter().copied().filter(|&name| name != "null").collect::<Vec<_>>().join(" or ");
 
     let mut parts = Vec::new();
@@ -107,13 +108,13 @@ fn list<'s>(schema: &'s Value, keyword: &str) -> impl Iterator<Item = &'s Value>
 
 fn forms(schema: &Value) -> impl Iterator<Item = &Value> {
     let is_union = reference(schema).is_none();
-    list(schema, "anyOf").chain(list(schema, "oneOf")).filter(move |form| is_union && !is_null(form))
+    list(schema, "anyOf").chain(list(schema, "oneOf")).filter(move |form| is_union && !is_bare_null(form))
 }
 
 /// The target of a reference, or of one that may also be null.
 fn reference(schema: &Value) -> Option<&str> {
     match schema["anyOf"].as_array().map(Vec::as_slice) {
-        Some([only, null]) if is_null(null) && only.get("description").is_none() => only["$ref"].as_str(),
+        Some([only, null]) if is_bare_null(null) && only.get("description").is_none() => only["$ref"].as_str(),
         _ => schema["$ref"].as_str(),
     }
 }
@@ -123,6 +124,7 @@ fn element(schema: &Value) -> Option<&Value> {
     [&schema["items"], &schema["additionalProperties"]].into_iter().find(|element| element.is_object())
 }
 
-fn is_null(schema: &Value) -> bool {
-    schema["type"] == "null"
+/// A null that has a description is a form like any other.
+fn is_bare_null(schema: &Value) -> bool {
+    schema["type"] == "null" && schema.get("description").is_none()
 }

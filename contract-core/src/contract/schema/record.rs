@@ -141,9 +141,9 @@ impl Fields {
         index: usize,
         sibling: usize,
         wanted: impl Borrow<S::Key>,
-        unwritten: Option<(S, bool)>,
+        unwritten: Option<(&S, bool)>,
     ) {
-        let unwritten = unwritten.filter(|(default, _)| equals(default, wanted.borrow()));
+        let unwritten = unwritten.filter(|&(default, _)| equals(default, wanted.borrow()));
         let (key, sibling, wanted) = (self.key(index), self.key(sibling), wanted.borrow().wire());
         let value = wanted.to_value();
         let condition = match unwritten {

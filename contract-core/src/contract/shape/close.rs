@@ -104,13 +104,16 @@ impl<'a> Object<'_, 'a> {
         let Some(rare) = self.rare.as_ref().filter(|rare| !rare.unknown.is_empty()) else { return };
         if rare.unknown.contains("properties") && slips::is_schema(cx) {
             cx.fault(self.start.pos, Code::UnknownField, |_| slips::ECHOED_SCHEMA.to_owned());
-        } else if self.seen.iter().all(|&at| at == 0)
-            && rare.unknown.len() == 1
-            && let Some((_, at)) = slips::first_member(cx, self.start.pos)
-            && self.is_wrapped_at(cx, at)
+        } else if !self.has_own_key(cx, self.start.pos)
+            && let Some((_, at)) = slips::members(cx, self.start.pos).find(|&(_, at)| self.has_own_key(cx, at))
         {
             cx.fault(at, Code::UnknownField, |_| WRAPPER.to_owned());
         }
+    }
+
+    /// Whether the value at `at` is an object with one of our own keys.
+    fn has_own_key(&self, cx: &Cursor<'a>, at: usize) -> bool {
+        slips::members(cx, at).any(|(key, _)| self.shape.count(&key) > 0)
     }
 }
 

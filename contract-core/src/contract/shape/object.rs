@@ -24,7 +24,7 @@ pub(crate) enum Entry {
 /// An object that is being read.
 pub struct Object<'s, 'a> {
     pub(crate) shape: &'static Shape,
-    /// The offset of each field's value, or 0 while its key has not been seen.
+    /// The offset of each field's first value, or 0 while its key has not been seen.
     pub(super) seen: &'s mut [usize],
     /// Before the opening brace.
     pub(super) start: Spot,
@@ -80,6 +80,8 @@ impl<'s, 'a> Object<'s, 'a> {
             self.repeated = *seen != 0;
             if self.repeated {
                 cx.duplicate_key(at);
+                cx.colon();
+                return Some(index);
             }
             cx.colon();
             *seen = cx.pos();
@@ -167,21 +169,16 @@ impl<'s, 'a> Object<'s, 'a> {
     fn unknown_key(&self, cx: &Cursor<'a>, key: &str) -> String {
         let mut scan = cx.fork(cx.pos());
         scan.colon();
-        if self.is_wrapped_at(cx, scan.pos()) {
+        if slips::first_member(cx, scan.pos()).is_some_and(|(key, _)| self.shape.count(&key) > 0) {
             return WRAPPER.to_owned();
         }
         slips::choices("unknown key", key, "keys", self.shape.keys().into_iter())
     }
 
-    /// Whether the value at `at` is an object that starts with one of our own keys.
-    pub(super) fn is_wrapped_at(&self, cx: &Cursor<'a>, at: usize) -> bool {
-        slips::first_member(cx, at).is_some_and(|(key, _)| self.shape.count(&key) > 0)
-    }
-
     /// Skips a field whose sibling has not come yet, to be read at the closing brace.
     fn postpone(&mut self, cx: &mut Cursor<'a>, index: usize) -> bool {
         let early = |&(field, sibling): &(usize, usize)| field == index && self.seen.get(sibling) == Some(&0);
-        let postpone = !self.repeated && self.shape.waits.iter().any(early);
+        let postpone = self.shape.waits.iter().any(early);
         if postpone {
             self.rare.get_or_insert_default().postponed.push(index);
             let at = cx.pos();

@@ -55,15 +55,19 @@ fn exact(text: &str) -> Option<Decimal> {
     Decimal::try_from_i128_with_scale(mantissa, digits.scale().try_into().ok()?).ok()
 }
 
-/// A bound on a decimal. It holds `None` for a number that no decimal equals, which nothing passes.
+/// A bound on a decimal.
 #[derive(Clone, Copy)]
-pub struct Amount(Option<Decimal>);
+pub enum Amount {
+    Exact(Decimal),
+    /// No decimal equals it, so a comparison of floats is close enough.
+    Other(Number),
+}
 
 impl std::fmt::Display for Amount {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.0 {
-            Some(amount) => amount.fmt(f),
-            None => f.write_str("a bound that is not a decimal"),
+        match self {
+            Self::Exact(bound) => bound.fmt(f),
+            Self::Other(bound) => bound.fmt(f),
         }
     }
 }
@@ -73,27 +77,37 @@ impl Ranged for Decimal {
     const NOUN: &'static str = "a number";
 
     fn compare(&self, bound: &Amount) -> Option<Ordering> {
-        bound.0.map(|bound| self.cmp(&bound))
+        match bound {
+            Amount::Exact(bound) => Some(self.cmp(bound)),
+            Amount::Other(bound) => f64::try_from(*self).ok()?.partial_cmp(&bound.to_f64()),
+        }
     }
 
     fn keyword(bound: &Amount) -> Option<Value> {
-        let text = bound.0?.normalize().to_string();
-        text.parse().map(Number::Int).or_else(|_| text.parse().map(Number::Double)).ok()?.to_value()
+        match bound {
+            Amount::Exact(bound) => {
+                let text = bound.normalize().to_string();
+                text.parse().map(Number::Int).or_else(|_| text.parse().map(Number::Double)).ok()?.to_value()
+            }
+            Amount::Other(bound) => bound.to_value(),
+        }
     }
 }
 
 impl IntoBound<Amount> for Decimal {
     fn into_bound(self) -> Amount {
-        Amount(Some(self))
+        Amount::Exact(self)
     }
 }
 
 impl<T: Into<Number>> IntoBound<Amount> for T {
     fn into_bound(self) -> Amount {
-        Amount(match self.into() {
+        let number = self.into();
+        let decimal = match number {
             Number::Int(whole) => Decimal::try_from_i128_with_scale(whole, 0).ok(),
-            other if other.to_f64().is_finite() => exact(&other.to_string()),
+            _ if number.to_f64().is_finite() => exact(&number.to_string()),
             _ => None,
-        })
+        };
+        decimal.map_or(Amount::Other(number), Amount::Exact)
     }
 }

@@ -27,9 +27,15 @@ impl Format {
     fn read<T>(&self, cx: &mut Cursor<'_>, parse: impl FnOnce(&str) -> Option<T>) -> Option<T> {
         let at = cx.pos();
         let text = cx.string(self.expected)?;
-        let value = self.pattern.is_match(&text).then(|| parse(&text)).flatten();
-        if value.is_none() {
+        if !self.pattern.is_match(&text) {
             cx.expected(at, Code::Format, self.expected);
+            return None;
+        }
+        let value = parse(&text);
+        if value.is_none() {
+            cx.fault(at, Code::Format, |cx| {
+                format!("expected {}; {} has that form, but no such value exists", self.expected, cx.found(at))
+            });
         }
         value
     }
