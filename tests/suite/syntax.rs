@@ -167,3 +167,17 @@ fn every_byte_of_a_long_string_is_looked_at() {
         assert_eq!(Vec::<String>::check(&format!("[\"{}\"]", with(r"\n")), "stop").unwrap(), [with("\n")]);
     }
 }
+
+#[test]
+fn strings_of_any_mix_and_length_are_read_as_serde_json_reads_them() {
+    const PARTS: [&str; 12] =
+        ["a", " !#[]\u{7f}", "é", "橋梁", "😀", r"\n", r"\\", r#"\""#, r"\u00e9", r"\ud83d\ude00", r"\u0000", r"\/"];
+    let mut rng = fastrand::Rng::with_seed(4);
+    for _ in 0..crate::generate::cases(3000) {
+        let count = rng.usize(..8);
+        let part = |_| PARTS[rng.usize(..PARTS.len())].repeat(1 + (rng.usize(..200) >> rng.u32(..12)));
+        let text: String = (0..count).map(part).collect();
+        let raw = format!("[\"{text}\"{:1$}]", "", rng.usize(..40));
+        assert_eq!(Vec::<String>::check(&raw, "stop").unwrap(), serde_json::from_str::<Vec<String>>(&raw).unwrap());
+    }
+}

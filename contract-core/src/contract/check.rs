@@ -17,6 +17,7 @@ pub(crate) fn check<'a, T>(
     }
     let mut cx = Cursor::new(raw, limits);
     cx.unfinished = !stop.is_clean();
+    cx.skip_whitespace();
     let value = read(&mut cx);
     cx.finish();
     match value {
@@ -36,6 +37,7 @@ pub(crate) fn doomed<'a, T>(
     }
     let mut cx = Cursor::new(prefix, limits);
     cx.unfinished = true;
+    cx.skip_whitespace();
     read(&mut cx);
     cx.finish();
     (cx.has_logged() || cx.halted() && !cx.ended()).then(|| rejection(&mut cx, Stop::ABORTED, limits))

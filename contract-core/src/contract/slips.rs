@@ -91,6 +91,7 @@ fn opens_json(text: &str, expected: &str) -> bool {
 /// Each key of the object at `at`, if that is one, with the offset of its value.
 pub fn members<'a>(cx: &Cursor<'a>, at: usize) -> impl Iterator<Item = (Cow<'a, str>, usize)> + use<'a> {
     let (mut scan, mut first) = (cx.fork(at), true);
+    scan.skip_whitespace();
     let is_object = scan.peek() == b'{' && scan.open(b'{').is_some();
     std::iter::from_fn(move || {
         if !first {

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::scalar::unescape;
+use super::string::unescape;
 use super::{Cursor, Halt, NOWHERE};
 use crate::contract::reader::Reader;
 
@@ -24,6 +24,7 @@ impl<'a> Cursor<'a> {
         preview: impl FnOnce(&mut Self) -> Option<V>,
     ) -> (Option<V>, Vec<Range<usize>>) {
         self.unfinished = true;
+        self.skip_whitespace();
         self.drafting = Some(Box::new(Drafting { at: NOWHERE, growing: Vec::new(), behind: Vec::new() }));
         (preview(&mut self), self.drafting.map(|drafting| drafting.behind).unwrap_or_default())
     }
@@ -57,9 +58,9 @@ impl<'a> Cursor<'a> {
     #[cold]
     pub(crate) fn growing_string(&self) -> Option<Cow<'a, str>> {
         let at = self.drafting.as_ref()?.at;
-        let rest = self.text.get(at..).filter(|rest| rest.starts_with('"') && self.ended() && !self.on_trial())?;
+        (self.byte(at) == b'"' && self.ended() && !self.on_trial()).then_some(())?;
         let mut value = String::new();
-        unescape(rest.get(1..)?, &mut value);
+        unescape(self.text, at + 1, &mut value);
         Some(value.into())
     }
 

@@ -16,6 +16,8 @@ mod name;
 mod nest;
 mod plain;
 mod scalar;
+mod scan;
+mod string;
 mod trial;
 
 pub(crate) use halt::Halt;
@@ -63,21 +65,12 @@ pub(crate) struct Spot {
 pub struct Mark(usize);
 
 impl<'a> Cursor<'a> {
+    /// A cursor before any whitespace that the text starts with.
     #[inline]
     pub(crate) fn new(text: &'a str, limits: &'a Limits) -> Self {
-        Self::at(text, 0, limits)
-    }
-
-    /// A second cursor for another look at the value at `start`. What it finds is not reported.
-    pub(crate) fn fork(&self, start: usize) -> Self {
-        Self::at(self.text, start.min(self.text.len()), self.limits)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn at(text: &'a str, pos: usize, limits: &'a Limits) -> Self {
-        let mut cx = Self {
+        Self {
             text,
-            pos,
+            pos: 0,
             depth: 0,
             limits,
             troubles: 0,
@@ -89,9 +82,13 @@ impl<'a> Cursor<'a> {
             drafting: None,
             entry: Entry::Fresh,
             example: None,
-        };
-        cx.skip_whitespace();
-        cx
+        }
+    }
+
+    /// A second cursor for another look at the value at `start`. What it finds is not reported.
+    #[inline]
+    pub(crate) fn fork(&self, start: usize) -> Self {
+        Self { pos: start.min(self.text.len()), ..Self::new(self.text, self.limits) }
     }
 
     #[inline]

@@ -1,6 +1,6 @@
-//! Guesses at the plainest form of a token, which is how nearly all are written. A guess that
-//! misses consumes nothing, and jiter then reads the token or says what is wrong with it. Entering
-//! jiter costs more than most tokens take to read.
+//! Guesses at the plainest form of a number or a `bool`, which is how nearly all are written. A guess
+//! that misses consumes nothing, and jiter then reads the token or says what is wrong with it.
+//! Entering jiter costs more than most tokens take to read.
 
 use super::Cursor;
 
@@ -54,20 +54,7 @@ fn long_quotient(dividend: u64, divisor: u64) -> f64 {
     rounded * f64::from_bits(u64::from(1023 - shift) << 52)
 }
 
-impl<'a> Cursor<'a> {
-    /// A string without escapes. The cursor is at its opening quote.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn plain_string(&mut self) -> Option<&'a str> {
-        let rest = self.text.get(self.pos + 1..)?;
-        let len = plain_len(rest.as_bytes());
-        if rest.as_bytes().get(len) != Some(&b'"') {
-            return None;
-        }
-        let text = rest.get(..len)?;
-        self.pos += len + 2;
-        Some(text)
-    }
-
+impl Cursor<'_> {
     /// Consumes a number of up to 19 digits with no exponent, if one is next and `convert` can take it exactly.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn plain_number<T>(&mut self, convert: impl FnOnce(Decimal) -> Option<T>) -> Option<T> {
@@ -166,40 +153,4 @@ fn append_digits(value: u64, word: u64) -> (u64, usize) {
     let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
     let digits = fours.wrapping_mul(10_000 << 32 | 1) >> 32;
     (value.wrapping_mul(POWERS_OF_TEN[len as usize]).wrapping_add(digits), len as usize)
-}
-
-/// How many bytes come before the first quote, backslash or control character.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn plain_len(bytes: &[u8]) -> usize {
-    /// Text that has been plain for so long is likely to go on.
-    const LONG: usize = 64;
-    let mut len = 0;
-    while let Some(word) = bytes.get(len..).and_then(<[u8]>::first_chunk) {
-        let word = u64::from_le_bytes(*word);
-        // `is_plain` on eight bytes. A subtraction borrows only from those above, so the lowest flag is exact.
-        let below = |word: u64, bound: u8| word.wrapping_sub(each_byte(bound)) & !word;
-        let flags = (below(word ^ each_byte(2), b' ' + 1) | below(word ^ each_byte(b'\\'), 1)) & each_byte(0x80);
-        if flags != 0 {
-            return len + flags.trailing_zeros() as usize / 8;
-        }
-        len += 8;
-        if len == LONG {
-            len += plain_blocks(&bytes[LONG..]);
-        }
-    }
-    len + bytes.iter().skip(len).take_while(|&&byte| is_plain(byte)).count()
-}
-
-/// How many bytes are in the whole blocks of plain text that `bytes` starts with.
-#[inline(never)]
-fn plain_blocks(bytes: &[u8]) -> usize {
-    // With no early exit inside a block, this compiles to vector code.
-    let is_plain = |block: &&[u8; 64]| block.iter().fold(true, |all, &byte| all & is_plain(byte));
-    bytes.as_chunks().0.iter().take_while(is_plain).count() * 64
-}
-
-/// Flipping one bit turns `"` into a space, and keeps control characters below that.
-#[inline]
-pub(super) fn is_plain(byte: u8) -> bool {
-    (byte ^ 2 > b' ') & (byte != b'\\')
 }

@@ -151,6 +151,16 @@ fn compare_written(written: &str, bound: &dyn Display) -> Ordering {
     Digits::new(written).compare(&Digits::new(bound))
 }
 
+/// `partial_cmp` as branches, which are predicted, and so need not wait for the number.
+#[inline]
+fn compare_floats<F: PartialOrd>(value: F, bound: F) -> Option<Ordering> {
+    match () {
+        () if value > bound => Some(Ordering::Greater),
+        () if value < bound => Some(Ordering::Less),
+        () => (value == bound).then_some(Ordering::Equal),
+    }
+}
+
 macro_rules! ranged {
     ($noun:literal, $rounds:literal, $compare:expr; $($ty:ty),*) => {$(
         impl Ranged for $ty {
@@ -177,8 +187,8 @@ macro_rules! whole {
 }
 
 whole!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
-ranged!("a number", true, |value: f64, bound: Number| value.partial_cmp(&bound.to_f64()); f64);
+ranged!("a number", true, |value: f64, bound: Number| compare_floats(value, bound.to_f64()); f64);
 ranged!("a number", true, |value: f32, bound| match bound {
-    Number::Single(bound) => value.partial_cmp(&bound),
-    wider => value.partial_cmp(&(wider.to_f64() as f32)),
+    Number::Single(bound) => compare_floats(value, bound),
+    wider => compare_floats(value, wider.to_f64() as f32),
 }; f32);

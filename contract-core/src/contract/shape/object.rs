@@ -137,6 +137,12 @@ impl<'s, 'a> Object<'s, 'a> {
     /// Finds the field for a key that was not the guess. Any other key is dealt with here, along
     /// with its value.
     fn look_up(&mut self, cx: &mut Cursor<'a>) -> Option<usize> {
+        if matches!(self.entry, Entry::Tagged { late, .. } if late == NonZeroUsize::new(cx.pos())) {
+            cx.skip_string();
+            cx.colon();
+            cx.skip_string();
+            return None;
+        }
         let (at, key) = cx.key()?;
         let index = self.shape.fields.iter().position(|name| name.is(&key));
         if index.is_none() {
@@ -146,12 +152,8 @@ impl<'s, 'a> Object<'s, 'a> {
     }
 
     fn pass_over(&mut self, cx: &mut Cursor<'a>, at: usize, key: Cow<'a, str>) {
-        let (is_tag, is_read_elsewhere) = match self.entry {
-            Entry::Fresh => (false, false),
-            Entry::Tagged { tag, late, .. } => (tag.text == key, late == NonZeroUsize::new(at)),
-            Entry::Flattened => (false, true),
-        };
-        if is_read_elsewhere || self.shape.flattened.iter().any(|inner| inner.count(&key) > 0) {
+        let is_tag = matches!(self.entry, Entry::Tagged { tag, .. } if tag.text == key);
+        if matches!(self.entry, Entry::Flattened) || self.shape.flattened.iter().any(|inner| inner.count(&key) > 0) {
             cx.colon();
             return cx.skim();
         }

@@ -22,13 +22,9 @@ impl<C: ?Sized> Decode<C> for Value {
             b'{' => Map::decode(cx, &()).map(Self::Object),
             b't' | b'f' => bool::decode(cx, &()).map(Self::Bool),
             b'n' => <()>::decode(cx, &()).map(|()| Self::Null),
-            _ => {
-                let at = cx.pos();
-                let float = f64::decode(cx, &())?;
-                let text = cx.since(at);
-                let whole = text.parse::<u64>().map(Self::from).or_else(|_| text.parse::<i64>().map(Self::from));
-                Some(whole.ok().filter(|_| text != "-0").unwrap_or(float.into()))
-            }
+            _ => cx
+                .plain_number(|number| number.integer().filter(|&whole| whole != 0).map(Self::from))
+                .or_else(|| any_number(cx)),
         }
     }
 
@@ -38,18 +34,26 @@ impl<C: ?Sized> Decode<C> for Value {
     }
 }
 
+fn any_number(cx: &mut Cursor<'_>) -> Option<Value> {
+    let at = cx.pos();
+    let float = f64::decode(cx, &())?;
+    let text = cx.since(at);
+    let whole = text.parse::<u64>().map(Value::from).or_else(|_| text.parse::<i64>().map(Value::from));
+    Some(whole.ok().filter(|_| text != "-0").unwrap_or(float.into()))
+}
+
 impl<C: ?Sized> Decode<C> for Map<String, Value> {
     fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
         cx.open(b'{')?;
         let mut map = Self::new();
         cx.until(b'}', |cx| {
             let Some((at, key)) = cx.key() else { return };
-            if map.contains_key(&*key) {
-                cx.duplicate_key(at);
-            }
             cx.colon();
             // The cursor remembers a failure, so what stands in for the value is never seen.
-            map.insert(key.into_owned(), Value::decode(cx, &()).unwrap_or_default());
+            let value = Value::decode(cx, &()).unwrap_or_default();
+            if map.insert(key.into_owned(), value).is_some() {
+                cx.despite_the_end(|cx| cx.duplicate_key(at));
+            }
         });
         Some(map)
     }
