@@ -129,3 +129,14 @@ fn a_long_refusal_is_still_a_refusal() {
 fn a_flood_after_a_whole_value_is_no_truncation() {
     assert_eq!(faults::<Row>(&format!(r#"{{"n": 1}}{}"#, " ".repeat(20_000))), ["too_large"]);
 }
+
+#[test]
+fn punctuation_inside_strings_does_not_move_a_path() {
+    for padding in 0..70 {
+        let text = format!(r#"{}],{{\"[\\\",}}\\"#, "a".repeat(padding));
+        let raw = format!(r#"{{"{text}": ["{text}", 1], "b": ["{text}", "", 2]}}"#);
+        let key: String = serde_json::from_str(&format!("\"{text}\"")).unwrap();
+        let expected = [format!("wrong_type /{key}/1"), "wrong_type /b/2".to_owned()];
+        assert_eq!(faults::<std::collections::BTreeMap<String, Vec<String>>>(&raw), expected);
+    }
+}

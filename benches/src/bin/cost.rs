@@ -14,6 +14,10 @@ struct Row {
 }
 
 #[derive(Contract)]
+#[contract(allow_unknown_fields)]
+struct Open {}
+
+#[derive(Contract)]
 struct Rows(#[contract(unique)] Vec<Row>);
 
 /// Each variant reads the whole of `next` before it can fail.
@@ -83,7 +87,9 @@ fn main() {
     case::<BTreeMap<String, Vec<u8>>>("n bad items under a key of n bytes", N, |n| {
         format!("{{\"{}\":{}}}", "k".repeat(n), list(n, "null"))
     });
-    case::<Row>("n unknown keys", N, |n| format!("{{{}}}", joined(n, |key| format!("\"{key}\":0"))));
+    let unknown_keys = |n| format!("{{{}}}", joined(n, |key| format!("\"{key}\":0")));
+    case::<Row>("n unknown keys", N, unknown_keys);
+    case::<Open>("the same, in an open object", N, unknown_keys);
     case::<Rows>("`unique` over n objects", N, |n| format!("[{}]", joined(n, |id| format!("{{\"n\":{id}}}"))));
     case::<Vec<Chain>>("n untagged enums, each 100 deep", 10, |n| {
         list(n, &nested("{\"next\":", "[]", ",\"b\":true}", 100))

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::Cursor;
+use super::scan::each_mark;
+use super::{Cursor, NOWHERE};
 use crate::report::{Path, Segment};
 
 /// Finds the path at each of a series of offsets. The text before each is known to be JSON.
@@ -38,28 +39,25 @@ impl<'a> Locator<'a> {
 
     fn advance(&mut self, target: usize) {
         let Self { scan, open } = self;
-        while let Some(skipped) = scan.text.as_bytes().get(scan.pos..target).and_then(until_structure) {
-            let at = scan.pos + skipped;
-            scan.pos = at + 1;
+        let start = std::mem::replace(&mut scan.pos, target);
+        let (mut in_string, mut escaped) = (false, NOWHERE);
+        each_mark(scan.text.as_bytes().get(start..target).unwrap_or_default(), |offset| {
+            let at = start + offset;
             match (scan.byte(at), open.last_mut()) {
-                (b'"', innermost) => {
+                (b'"', innermost) if at != escaped => {
+                    in_string = !in_string;
                     if let Some(innermost) = innermost {
                         innermost.key.get_or_insert(at);
                     }
-                    scan.pos = at;
-                    scan.skip_string();
                 }
+                (b'\\', _) if at != escaped => escaped = at + 1,
+                _ if in_string => {}
                 (b',', Some(innermost)) => (innermost.commas, innermost.key) = (innermost.commas + 1, None),
                 (b']' | b'}', _) => drop(open.pop()),
                 (opener, _) => open.push(Open { is_object: opener == b'{', commas: 0, key: None, decoded: None }),
             }
-        }
+        });
     }
-}
-
-fn until_structure(bytes: &[u8]) -> Option<usize> {
-    // One bit tells a square bracket from a curly one.
-    bytes.iter().position(|&byte| (byte == b'"') | (byte == b',') | (byte | 0x20 == b'{') | (byte | 0x20 == b'}'))
 }
 
 impl Open {

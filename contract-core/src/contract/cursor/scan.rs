@@ -1,4 +1,4 @@
-//! Finding the end of plain text: the next quote, backslash or control character.
+//! Looking at many bytes at once.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x32, u8x64};
@@ -15,7 +15,7 @@ macro_rules! stops {
     }};
 }
 
-/// Where the plain text at `start` ends, which may be at the end of `bytes`.
+/// The offset of the first quote, backslash or control character from `start` on, or the end of `bytes`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn plain_end(bytes: &[u8], start: usize) -> usize {
     match stops_at(bytes, start) {
@@ -69,4 +69,29 @@ fn stops_at(bytes: &[u8], at: usize) -> Option<u32> {
 fn block_stops(block: &[u8; BLOCK]) -> u32 {
     // Asking what the processor can do would cost more than one block takes.
     dispatch!(Level::baseline(), simd => stops!(u8x32::load_array_ref(simd, block))) as u32
+}
+
+/// Calls `each` with the offset of every quote, backslash, comma and bracket.
+#[inline]
+pub(super) fn each_mark(bytes: &[u8], mut each: impl FnMut(usize)) {
+    let (blocks, tail) = bytes.as_chunks();
+    let mut last = [0; BLOCK];
+    last[..tail.len()].copy_from_slice(tail);
+    for (index, block) in blocks.iter().chain([&last]).enumerate() {
+        let mut marks = block_marks(block);
+        while marks != 0 {
+            each(index * BLOCK + marks.trailing_zeros() as usize);
+            marks &= marks - 1;
+        }
+    }
+}
+
+#[inline]
+fn block_marks(block: &[u8; BLOCK]) -> u64 {
+    dispatch!(Level::baseline(), simd => {
+        let bytes = u8x32::load_array_ref(simd, block);
+        // One bit tells a square bracket from a curly one.
+        let brackets = (bytes | 0x20).simd_eq(b'{') | (bytes | 0x20).simd_eq(b'}');
+        (brackets | bytes.simd_eq(b'"') | bytes.simd_eq(b'\\') | bytes.simd_eq(b',')).to_bitmask()
+    })
 }

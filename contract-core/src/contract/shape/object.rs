@@ -7,7 +7,7 @@ use super::Shape;
 use crate::contract::cursor::{Cursor, Keys, Name, Spot};
 use crate::contract::reader::Reader;
 use crate::contract::slips;
-use crate::report::Code;
+use crate::report::{Code, Kind};
 
 /// How a struct comes to its object.
 #[derive(Clone, Copy, Default)]
@@ -157,8 +157,9 @@ impl<'s, 'a> Object<'s, 'a> {
             cx.colon();
             return cx.skim();
         }
-        let unknown = &mut self.rare.get_or_insert_default().unknown;
-        if is_tag || !unknown.insert(key.clone()) {
+        // In a closed object the key is a fault either way, so past the cap it need not be remembered.
+        let is_moot = !self.shape.open && cx.is_past_telling(at, Kind::Malformed);
+        if is_tag || !is_moot && !self.rare.get_or_insert_default().unknown.insert(key.clone()) {
             cx.duplicate_key(at);
         } else if !self.shape.open {
             cx.fault(at, Code::UnknownField, |cx| self.unknown_key(cx, &key));
