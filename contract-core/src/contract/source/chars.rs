@@ -4,6 +4,9 @@ use unicode_normalization::char::is_combining_mark;
 
 pub(super) const SOFT_HYPHEN: char = '\u{AD}';
 pub(super) const ZERO_WIDTH_JOINER: char = '\u{200D}';
+const ARMENIAN_HYPHEN: char = '\u{58A}';
+/// The Hebrew hyphen.
+const MAQAF: char = '\u{5BE}';
 
 /// The ASCII form of a quotation mark or dash. Any other character is returned as it is.
 #[inline]
@@ -11,7 +14,7 @@ pub(super) fn plain(c: char) -> char {
     match c {
         '\u{2018}'..='\u{201B}' | '‹' | '›' | '′' | '\u{2BC}' => '\'',
         '\u{201C}'..='\u{201F}' | '«' | '»' | '″' => '"',
-        '\u{2010}'..='\u{2015}' | '\u{2212}' => '-',
+        '\u{2010}'..='\u{2015}' | '\u{2212}' | ARMENIAN_HYPHEN | MAQAF => '-',
         _ => c,
     }
 }
@@ -23,12 +26,20 @@ pub(super) fn is_dash(c: char) -> bool {
 
 /// The dashes with which a typesetter breaks a word.
 pub(super) fn is_hyphen(c: char) -> bool {
-    matches!(c, '-' | '\u{2010}' | '\u{2011}' | SOFT_HYPHEN)
+    matches!(c, '-' | '\u{2010}' | '\u{2011}' | SOFT_HYPHEN | ARMENIAN_HYPHEN | MAQAF)
 }
 
-/// Characters that are folded to the several that they stand for.
+/// Ligatures and shapes of letters, which are folded to the characters that they stand for.
 pub(super) fn is_ligature(c: char) -> bool {
-    matches!(c, '…' | 'Ĳ' | 'ĳ' | '\u{FB00}'..='\u{FB06}' | '\u{FB13}'..='\u{FB17}')
+    match c {
+        ..'\u{FB00}' => matches!(c, '…' | 'Ĳ' | 'ĳ'),
+        '\u{FB00}'..='\u{FB06}' | '\u{FB13}'..='\u{FB17}' | '\u{FB4F}' => true,
+        // Arabic presentation forms, but for those of lone marks and of whole words and phrases.
+        '\u{FB50}'..='\u{FC5D}' | '\u{FC64}'..='\u{FDC7}' | '\u{FE80}'..='\u{FEFC}' => true,
+        // The one word that fonts ligate unasked.
+        '\u{FDF2}' => true,
+        _ => false,
+    }
 }
 
 /// The soft hyphen, zero-width spaces and joiners, and the controls of text direction.
@@ -55,6 +66,30 @@ pub(super) fn is_blank(c: char) -> bool {
 #[inline]
 pub(super) fn is_line_break(c: char) -> bool {
     matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// The no-break and thin spaces, which hold the parts of an amount together.
+pub(super) fn is_no_break_space(c: char) -> bool {
+    matches!(c, '\u{A0}' | '\u{2007}' | '\u{2009}' | '\u{200A}' | '\u{202F}')
+}
+
+/// A run of whitespace and invisible characters, possibly empty.
+pub(super) struct Blanks {
+    pub(super) len: usize,
+    pub(super) spaced: bool,
+    pub(super) wrapped: bool,
+}
+
+impl Blanks {
+    pub(super) fn leading(text: &str) -> Self {
+        let (mut len, mut spaced, mut wrapped) = (0, false, false);
+        for c in text.chars().take_while(|&c| is_blank(c)) {
+            len += c.len_utf8();
+            spaced |= c.is_whitespace();
+            wrapped |= is_line_break(c);
+        }
+        Self { len, spaced, wrapped }
+    }
 }
 
 /// Ideographs, kana, Hangul syllables and their commonest punctuation. They have no case, are
@@ -119,6 +154,54 @@ pub(super) fn is_letter(c: char) -> bool {
     c.is_alphabetic() && !is_mark(c) && c != '\u{2BC}'
 }
 
+/// Whether `c` is a letter of a script that breaks words with a hyphen.
+pub(super) fn hyphenates(c: char) -> bool {
+    !wraps_anywhere(c) && is_letter(c)
+}
+
+/// Digits of any script, fractions, superscripts and subscripts, but not list markers like `①`.
+pub(super) fn is_digit(c: char) -> bool {
+    match c {
+        '①'..='⓿' | '❶'..='➓' | '\u{3200}'..='\u{9FFF}' => false,
+        _ => c.is_numeric(),
+    }
+}
+
+pub(super) fn is_superscript(c: char) -> bool {
+    matches!(c, '⁰' | '¹' | '²' | '³' | '⁴'..='⁹')
+}
+
+/// Unicode's currency symbols. Only `regex` has the table, and a test holds this list to it.
+pub(super) fn is_currency(c: char) -> bool {
+    match c {
+        ..'\u{58F}' => matches!(c, '$' | '¢'..='¥'),
+        '\u{58F}' | '\u{60B}' | '\u{7FE}' | '\u{7FF}' | '\u{9F2}' | '\u{9F3}' | '\u{9FB}' | '\u{AF1}' => true,
+        '\u{BF9}' | '\u{E3F}' | '\u{17DB}' | '\u{20A0}'..='\u{20CF}' | '\u{A838}' | '\u{FDFC}' => true,
+        '﹩' | '＄' | '￠' | '￡' | '￥' | '￦' | '\u{11FDD}'..='\u{11FE0}' | '\u{1E2FF}' | '\u{1ECB0}' => true,
+        _ => false,
+    }
+}
+
+/// The last visible character of `text`, and what precedes it.
+#[inline]
+pub(super) fn pop(text: &str) -> Option<(&str, char)> {
+    let (at, c) = text.char_indices().rfind(|&(_, c)| !is_invisible(c))?;
+    Some((&text[..at], c))
+}
+
+/// The first visible character of `text`, and what follows it.
+#[inline]
+pub(super) fn shift(text: &str) -> Option<(char, &str)> {
+    let mut chars = text.chars();
+    let c = chars.find(|&c| !is_invisible(c))?;
+    Some((c, chars.as_str()))
+}
+
+/// The visible characters of `text`.
+pub(super) fn visible(text: &str) -> impl DoubleEndedIterator<Item = char> {
+    text.chars().filter(|&c| !is_invisible(c))
+}
+
 /// The last character of `text` that is drawn on its own.
 #[inline]
 pub(super) fn last_base(text: &str) -> Option<char> {
@@ -133,4 +216,19 @@ pub(super) fn floor(text: &str, index: usize) -> usize {
         at -= 1;
     }
     at
+}
+
+#[cfg(test)]
+mod tests {
+    use regex::Regex;
+
+    use super::is_currency;
+
+    #[test]
+    fn every_currency_symbol_is_known() {
+        let all: String = (char::MIN..'\u{20000}').collect();
+        let symbols: String = Regex::new(r"\p{Sc}").unwrap().find_iter(&all).map(|found| found.as_str()).collect();
+        assert!(symbols.contains('€'));
+        assert_eq!(symbols.replace(is_currency, ""), "");
+    }
 }

@@ -3,16 +3,20 @@
 //! Both sides are cut into [`piece`]s and rewritten by [`fold`]. Separators that have more than
 //! one reading, such as a hyphen at a line's end, are kept beside the folded text as [`gap`]s, so
 //! one substring [`search`] finds every candidate. A candidate is a match if its gaps agree with
-//! the quote's and both its ends pass the [`boundary`] test.
+//! the quote's and both its ends pass the [`boundary`] test, which keeps words, [`number`]s,
+//! [`numeral`]s and their [`sign`]s whole.
 
 mod boundary;
 mod chars;
 mod fold;
 mod gap;
 mod hint;
+mod number;
+mod numeral;
 mod piece;
 mod quote;
 mod search;
+mod sign;
 
 use std::fmt;
 use std::ops::Range;

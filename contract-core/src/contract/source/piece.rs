@@ -9,10 +9,11 @@ use unicode_normalization::char::decompose_compatible;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::chars::{
-    SOFT_HYPHEN, floor, is_blank, is_common_cjk, is_dash, is_hyphen, is_invisible, is_letter, is_ligature,
-    is_line_break, is_mark, is_regional_indicator, last_base, plain, wraps_anywhere,
+    Blanks, SOFT_HYPHEN, floor, hyphenates, is_blank, is_common_cjk, is_dash, is_hyphen, is_invisible, is_ligature,
+    is_mark, is_regional_indicator, last_base, plain, wraps_anywhere,
 };
 use super::gap::Gap;
+use super::sign;
 
 /// The longest verbatim piece, in bytes. It bounds the cost of a replay.
 const MAX_VERBATIM: usize = 128;
@@ -63,7 +64,7 @@ impl Original<'_> {
         let (piece, len) = if is_dash(first) {
             word_break(before, first, rest).unwrap_or((Piece::Char('-'), first.len_utf8()))
         } else if is_blank(first) {
-            blank(before, rest)
+            blank(self.text, at)
         } else {
             match cluster_len(first, rest) {
                 len if len == first.len_utf8() && plain(first) != first => (Piece::Char(plain(first)), len),
@@ -171,50 +172,37 @@ fn ideographs_len(bytes: &[u8]) -> usize {
     3 * triples.iter().take_while(is_ideograph).count()
 }
 
-/// A run of whitespace and invisible characters, possibly empty.
-pub(super) struct Blanks {
-    pub(super) len: usize,
-    pub(super) spaced: bool,
-    pub(super) wrapped: bool,
+/// How the `blanks` at `at` read, when they follow a dash.
+pub(super) fn after_dash(text: &str, at: usize, blanks: &Blanks) -> Gap {
+    // A line may wrap after the dash of `10-20`, but `5 -⏎3` is not `5 -3`.
+    let ends_word = || text[..at].strip_suffix(is_dash).and_then(last_base).is_some_and(|c| !c.is_whitespace());
+    let may_wrap = blanks.wrapped && (ends_word() || text[at + blanks.len..].starts_with(wraps_anywhere));
+    gap(text, at, blanks, may_wrap)
 }
 
-impl Blanks {
-    pub(super) fn leading(text: &str) -> Self {
-        let (mut len, mut spaced, mut wrapped) = (0, false, false);
-        for c in text.chars().take_while(|&c| is_blank(c)) {
-            len += c.len_utf8();
-            spaced |= c.is_whitespace();
-            wrapped |= is_line_break(c);
-        }
-        Self { len, spaced, wrapped }
-    }
-
-    /// How the run reads after a dash, given what stands `before` that dash.
-    pub(super) fn after_dash(&self, before: &str) -> Gap {
-        // A line may wrap after the dash of `10-20`, but `5 -⏎3` is not `5 -3`.
-        self.gap(last_base(before).is_some_and(|c| !c.is_whitespace()))
-    }
-
-    fn gap(&self, may_wrap: bool) -> Gap {
-        match (self.spaced, self.wrapped && may_wrap) {
-            (false, _) => Gap::NOTHING,
-            (true, false) => Gap::SPACE,
-            (true, true) => Gap::SPACE | Gap::NOTHING,
-        }
+/// How the `blanks` at `at` read. If they are a line's `wrap` they may be nothing, unless that changes a sign.
+fn gap(text: &str, at: usize, blanks: &Blanks, wrap: bool) -> Gap {
+    if !blanks.spaced {
+        Gap::NOTHING
+    } else if wrap && !sign::changes_by_joining(text, at..at + blanks.len) {
+        Gap::SPACE | Gap::NOTHING
+    } else {
+        Gap::SPACE
     }
 }
 
-/// The `dash` that starts `rest` and the blanks after it, if they stand between two letters.
+/// The `dash` that starts `rest` and the blanks after it, if they stand between two letters of
+/// scripts that hyphenate.
 fn word_break(before: &str, dash: char, rest: &str) -> Option<(Piece, usize)> {
-    let last = last_base(before).filter(|&c| is_letter(c))?;
+    last_base(before).filter(|&c| hyphenates(c))?;
     let blanks = Blanks::leading(&rest[dash.len_utf8()..]);
     let len = dash.len_utf8() + blanks.len;
-    let next = rest[len..].chars().next().filter(|&c| is_letter(c))?;
+    rest[len..].chars().next().filter(|&c| hyphenates(c))?;
     let gap = if !blanks.spaced {
         Gap::DASH
     } else if !blanks.wrapped {
         Gap::DASH_SPACE
-    } else if is_hyphen(dash) && !wraps_anywhere(last) && !wraps_anywhere(next) {
+    } else if is_hyphen(dash) {
         Gap::DASH | Gap::DASH_SPACE | Gap::NOTHING
     } else {
         Gap::DASH | Gap::DASH_SPACE
@@ -222,17 +210,18 @@ fn word_break(before: &str, dash: char, rest: &str) -> Option<(Piece, usize)> {
     Some((Piece::Gap(gap), len))
 }
 
-/// The run of blanks that starts `rest`.
-fn blank(before: &str, rest: &str) -> (Piece, usize) {
+/// The run of blanks that starts at `at`.
+fn blank(text: &str, at: usize) -> (Piece, usize) {
+    let (before, rest) = text.split_at(at);
     let blanks = Blanks::leading(rest);
     if !blanks.spaced {
         return (Piece::Gap(Gap::NOTHING), blanks.len);
     }
     let next = rest[blanks.len..].chars().next();
-    let piece = if let Some(before_dash) = before.strip_suffix(is_dash) {
-        Piece::Gap(blanks.after_dash(before_dash))
+    let piece = if before.ends_with(is_dash) {
+        Piece::Gap(after_dash(text, at, &blanks))
     } else if next.is_some_and(wraps_anywhere) || last_base(before).is_some_and(wraps_anywhere) {
-        Piece::Gap(blanks.gap(true))
+        Piece::Gap(gap(text, at, &blanks, blanks.wrapped))
     } else if blanks.wrapped
         && rest.starts_with(SOFT_HYPHEN)
         && let Some(wrap) = word_break(before, SOFT_HYPHEN, rest)

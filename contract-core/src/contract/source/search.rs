@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::boundary;
-use super::chars::{is_blank, is_dash, is_invisible, is_letter, last_base};
+use super::chars::{Blanks, hyphenates, is_blank, is_dash, is_invisible, last_base};
 use super::fold::{Folded, Tracer};
 use super::gap::Gap;
-use super::piece::{Blanks, Original};
+use super::piece::{Original, after_dash};
+use super::{boundary, sign};
 
 /// The spans of the original text that a quote matches, in order.
 pub(super) struct Matches<'a> {
@@ -39,7 +39,7 @@ impl<'a> Matches<'a> {
     fn confirm(&mut self, at: usize) -> Option<Range<usize>> {
         let Folded { text, gaps, .. } = &self.needle.folded;
         let start = self.needle.widen_start(self.text, self.starts.start(at)?)?;
-        if !boundary::may_start(self.text, start) {
+        if !boundary::may_start(self.text, start, self.needle.signed) {
             return None;
         }
         self.ends.catch_up(&self.starts);
@@ -73,27 +73,30 @@ struct Needle {
     /// What stands between a leading dash and the first letter.
     leading_dash: Option<Gap>,
     trailing_dash: bool,
+    /// See [`sign::opens`]. The fold makes all dashes alike, so this is noted before it.
+    signed: bool,
 }
 
 impl Needle {
     fn new(quote: &str, ignore_case: bool) -> Self {
         let mut text = quote.trim_matches(is_blank);
+        let signed = sign::opens(text);
         let (mut leading_dash, mut trailing_dash) = (None, false);
         if let Some(rest) = text.strip_prefix(is_dash) {
             let blanks = Blanks::leading(rest);
-            if rest[blanks.len..].starts_with(is_letter) {
-                leading_dash = Some(blanks.after_dash(""));
+            if rest[blanks.len..].starts_with(hyphenates) {
+                leading_dash = Some(after_dash(text, text.len() - rest.len(), &blanks));
                 text = &rest[blanks.len..];
             }
         }
         if let Some(rest) = text.strip_suffix(is_dash)
-            && last_base(rest).is_some_and(is_letter)
+            && last_base(rest).is_some_and(hyphenates)
         {
             trailing_dash = true;
             text = rest;
         }
         let folded = Folded::new(Original { text, ignore_case });
-        Self { folded, leading_dash, trailing_dash }
+        Self { folded, leading_dash, trailing_dash, signed }
     }
 
     fn widen_start(&self, text: &str, start: usize) -> Option<usize> {
@@ -102,7 +105,7 @@ impl Needle {
         };
         let through_dash = text[..start].trim_end_matches(is_blank);
         let before = through_dash.strip_suffix(is_dash)?;
-        let found = Blanks::leading(&text[through_dash.len()..]).after_dash(before);
+        let found = after_dash(text, through_dash.len(), &Blanks::leading(&text[through_dash.len()..]));
         found.agrees(gap).then_some(before.len())
     }
 

@@ -1,0 +1,117 @@
+//! Where a number goes on in Chinese, Japanese or Korean numerals.
+
+use super::chars::{Blanks, is_blank, is_digit, is_superscript};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Numeral {
+    /// `3`, in any script that writes numbers by position.
+    Figure,
+    /// `三`, `叁`, `삼`.
+    Digit(Series),
+    /// `万`, `仟`, `만`, and `零`, which stands for a power that is skipped.
+    Power(Series),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Series {
+    Han,
+    /// The forms for cheques and deeds.
+    Formal,
+    Hangul,
+}
+
+impl Numeral {
+    fn of(c: char) -> Option<Self> {
+        Some(match c {
+            '〇' | '一' | '二' | '两' | '兩' | '三' | '四' | '五' | '六' | '七' | '八' | '九' => {
+                Self::Digit(Series::Han)
+            }
+            '壹' | '壱' | '贰' | '貳' | '弐' | '叁' | '參' | '参' | '肆' | '伍' | '陆' | '陸' | '柒' | '捌' | '玖' => {
+                Self::Digit(Series::Formal)
+            }
+            '일' | '이' | '삼' | '사' | '오' | '육' | '칠' | '팔' | '구' => Self::Digit(Series::Hangul),
+            '零' | '十' | '廿' | '卅' | '百' | '千' | '万' | '萬' | '亿' | '億' | '兆' => {
+                Self::Power(Series::Han)
+            }
+            '拾' | '佰' | '仟' => Self::Power(Series::Formal),
+            '십' | '백' | '천' | '만' | '억' | '조' => Self::Power(Series::Hangul),
+            _ if is_digit(c) && !is_superscript(c) => Self::Figure,
+            _ => return None,
+        })
+    }
+
+    /// Whether `next` carries on the number when nothing stands between them.
+    fn joins(self, next: Self) -> bool {
+        match (self, next) {
+            (Self::Power(_), _) | (_, Self::Power(_)) => true,
+            // Years are spelled digit by digit, but not in Hangul, where such pairs are common words.
+            (Self::Digit(a), Self::Digit(b)) => a == b && a != Series::Hangul,
+            _ => false,
+        }
+    }
+}
+
+pub(super) fn is_power(c: char) -> bool {
+    matches!(Numeral::of(c), Some(Numeral::Power(_)))
+}
+
+/// Whether a cut falls inside a number that is not all figures.
+pub(super) fn splits(text: &str, at: usize) -> bool {
+    let before = text[..at].trim_end_matches(is_blank);
+    let blanks = Blanks::leading(&text[before.len()..]);
+    let after = &text[before.len() + blanks.len..];
+    let in_number = |c| Numeral::of(c).is_some() || is_infix(c);
+    if !(before.ends_with(in_number) && after.starts_with(in_number)) {
+        return false;
+    }
+
+    let [c, b, a] = first_three(before.chars().rev());
+    let [d, e, f] = first_three(after.chars());
+    // Three characters on each side of the cut, which is between `c` and `d`.
+    let window = [a, b, c, d, e, f];
+    if !blanks.spaced {
+        return goes_on(window);
+    }
+    // A number has no power twice running, so `10万⏎20万` is a column.
+    if is_power(c) && after.trim_start_matches(|c| is_digit(c) || matches!(c, '.' | ',')).starts_with(c) {
+        return false;
+    }
+    match window.map(Numeral::of) {
+        // Korean sets a space after each myriad, as in `3만 5000`. Any other syllable there is a word's.
+        [_, Some(_), Some(Numeral::Power(Series::Hangul)), Some(Numeral::Figure), ..]
+        | [_, Some(_), Some(Numeral::Power(Series::Hangul)), Some(_), Some(Numeral::Power(_)), _] => true,
+        [_, _, Some(Numeral::Power(Series::Hangul) | Numeral::Digit(Series::Hangul)), ..] => false,
+        // Chinese often sets figures off by spaces, as in `15 万`.
+        [_, _, Some(Numeral::Figure), Some(Numeral::Power(Series::Han)), ..] => true,
+        _ => blanks.wrapped && goes_on(window),
+    }
+}
+
+/// The first three characters that are not blank, padded with spaces.
+fn first_three(chars: impl Iterator<Item = char>) -> [char; 3] {
+    let mut chars = chars.filter(|&c| !is_blank(c));
+    std::array::from_fn(|_| chars.next().unwrap_or(' '))
+}
+
+/// Whether one number runs across the middle of `window`.
+fn goes_on(window: [char; 6]) -> bool {
+    let [_, b, c, d, e, _] = window;
+    match (Numeral::of(c), Numeral::of(d)) {
+        // A weekday and an hour, as in `周五三点`.
+        (Some(Numeral::Digit(_)), Some(Numeral::Digit(_))) if "周週期拜".contains(b) && "点點时時".contains(e) => {
+            false
+        }
+        (Some(last), Some(next)) => last.joins(next),
+        _ => window[1..5].windows(3).chain(window.windows(4)).any(|chars| match *chars {
+            [left, '点' | '點' | '・', right] | [left, '分', '之' | 'の', right] => {
+                Numeral::of(left).and(Numeral::of(right)).is_some()
+            }
+            _ => false,
+        }),
+    }
+}
+
+/// The characters of a decimal point or a fraction's bar, as in `三点五` and `三分之一`.
+fn is_infix(c: char) -> bool {
+    matches!(c, '点' | '點' | '・' | '分' | '之' | 'の')
+}
