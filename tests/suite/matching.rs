@@ -581,3 +581,21 @@ fn repetitive_text_takes_linear_time() {
         assert!(started.elapsed() < Duration::from_secs(20));
     }
 }
+
+#[test]
+fn repetitive_wraps_take_linear_time() {
+    // Each candidate fails at one of two distant places, and never where the one before it did.
+    let run = "中 ".repeat(100_000);
+    let (text, quote) = ("中\n中 ".repeat(200_000), format!("中{run}中{run}中"));
+    let started = Instant::now();
+    assert_eq!(Source::new(text).find(&quote), None);
+    assert!(started.elapsed() < Duration::from_secs(20));
+}
+
+#[test]
+fn a_quote_of_256_repeats_is_sought_to_the_end() {
+    let run = "中 ".repeat(124);
+    let quote = format!("中{run}中{run}中 中 中 中 中 中");
+    let text = "中\n中 ".repeat(5_000) + "。" + &quote;
+    assert_eq!(Source::new(&text).find(&quote), Some(text.len() - quote.len()..text.len()));
+}

@@ -51,28 +51,57 @@ impl Gaps {
         self.0[word] = self.0[word] & !(0xF << shift) | u64::from(gap.0) << shift;
     }
 
-    /// Whether the gaps inside a `quote` of `len` bytes agree with those from `start` on.
-    ///
-    /// `suspect` carries the place of the last disagreement from one candidate to the next. In
-    /// repetitive text the next is at that place or just before it, so it is found at once.
-    pub(super) fn agree(&self, start: usize, quote: &Self, len: usize, suspect: &mut usize) -> bool {
-        let words = (len - 1).div_ceil(PER_WORD);
-        let first = words.min(*suspect + 1);
-        let clash = (0..first).rev().chain((first..words).rev()).find(|word| {
-            let at = 1 + word * PER_WORD;
-            let common = self.window(start + at) & quote.window(at);
-            let agreed = common | common >> 1 | common >> 2 | common >> 3;
-            let inside = NOTHINGS >> (PER_WORD.saturating_sub(len - at) * BITS);
-            agreed & inside != inside
-        });
-        *suspect = clash.unwrap_or(*suspect);
-        clash.is_none()
-    }
-
     /// The sixteen gaps from `at` on.
     fn window(&self, at: usize) -> u64 {
         let word = |index: usize| u128::from(*self.0.get(index).unwrap_or(&NOTHINGS));
         let pair = word(at / PER_WORD) | word(at / PER_WORD + 1) << 64;
         (pair >> (at % PER_WORD * BITS)) as u64
+    }
+}
+
+/// Words of gaps that failed candidates may use up, for each byte of the source. Candidates lie
+/// a period of the quote apart, so this is ample for a quote of up to 256 periods.
+const BUDGET: usize = 16;
+
+/// Compares the gaps of one quote with those of its candidates.
+///
+/// A gap with two readings is a wildcard, and no search with wildcards is known that is always
+/// linear. So the work spent on candidates that fail is capped.
+pub(super) struct Comparer<'a> {
+    source: &'a Gaps,
+    /// Where the last candidate failed. In repetitive text the next mostly fails there or just before.
+    suspect: usize,
+    budget: usize,
+}
+
+impl<'a> Comparer<'a> {
+    /// For a folded source of `len` bytes.
+    pub(super) fn new(source: &'a Gaps, len: usize) -> Self {
+        Self { source, suspect: 0, budget: len.saturating_mul(BUDGET) }
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.budget == 0
+    }
+
+    /// Whether the gaps inside a `quote` of `len` bytes agree with the source's from `start` on.
+    pub(super) fn agrees(&mut self, start: usize, quote: &Gaps, len: usize) -> bool {
+        if self.source.0.is_empty() && quote.0.is_empty() {
+            return true;
+        }
+        let words = (len - 1).div_ceil(PER_WORD);
+        let first = words.min(self.suspect + 1);
+        let clash = (0..first).rev().chain((first..words).rev()).zip(1..).find(|(word, _)| {
+            let at = 1 + word * PER_WORD;
+            let common = self.source.window(start + at) & quote.window(at);
+            let agreed = common | common >> 1 | common >> 2 | common >> 3;
+            let inside = NOTHINGS >> (PER_WORD.saturating_sub(len - at) * BITS);
+            agreed & inside != inside
+        });
+        if let Some((word, compared)) = clash {
+            self.suspect = word;
+            self.budget = self.budget.saturating_sub(compared);
+        }
+        clash.is_none()
     }
 }

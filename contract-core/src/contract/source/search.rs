@@ -6,7 +6,7 @@ use memchr::memmem;
 
 use super::chars::{Blanks, hyphenates, is_blank, is_dash, is_invisible, last_base};
 use super::fold::{Folded, Tracer};
-use super::gap::Gap;
+use super::gap::{Comparer, Gap};
 use super::piece::{Original, after_dash};
 use super::{boundary, sign};
 
@@ -18,8 +18,7 @@ pub(super) struct Matches<'a> {
     candidates: Candidates,
     starts: Tracer<'a>,
     ends: Tracer<'a>,
-    /// See [`Gaps::agree`](super::gap::Gaps::agree).
-    suspect: usize,
+    gaps: Comparer<'a>,
 }
 
 impl<'a> Matches<'a> {
@@ -31,7 +30,7 @@ impl<'a> Matches<'a> {
             candidates: Candidates::default(),
             starts: Tracer::new(original, source),
             ends: Tracer::new(original, source),
-            suspect: 0,
+            gaps: Comparer::new(&source.gaps, source.text.len()),
         }
     }
 
@@ -44,8 +43,7 @@ impl<'a> Matches<'a> {
         }
         self.ends.catch_up(&self.starts);
         let end = self.needle.widen_end(self.text, self.ends.end(at + text.len())?)?;
-        let matched =
-            boundary::may_end(self.text, end) && self.source.gaps.agree(at, gaps, text.len(), &mut self.suspect);
+        let matched = boundary::may_end(self.text, end) && self.gaps.agrees(at, gaps, text.len());
         matched.then_some(start..end)
     }
 }
@@ -54,13 +52,14 @@ impl Iterator for Matches<'_> {
     type Item = Range<usize>;
 
     fn next(&mut self) -> Option<Range<usize>> {
-        loop {
+        while !self.gaps.is_spent() {
             let (haystack, needle) = (&self.source.text, &self.needle.folded.text);
             let at = self.candidates.next(haystack.as_bytes(), needle.as_bytes())?;
             if let Some(span) = self.confirm(at) {
                 return Some(span);
             }
         }
+        None
     }
 }
 
