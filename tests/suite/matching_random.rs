@@ -139,7 +139,7 @@ fn hyphens_and_overlaps_agree_with_a_naive_search() {
 #[test]
 fn any_text_is_found_in_itself_and_any_span_is_in_bounds() {
     let alphabet: Vec<_> = "aaE15  --\n\r.,'$—−…ﬃßİŉé月か한🇩👩\0\u{AD}\u{A0}\u{200D}\u{301}\u{323}\u{345}\
-        \u{958}\u{1112}\u{1161}\u{11AB}\u{3099}\u{FE0F}\u{1D160}"
+        －万三点만€R²\u{5BE}\u{FEF5}\u{958}\u{1112}\u{1161}\u{11AB}\u{3099}\u{FE0F}\u{1D160}"
         .chars()
         .collect();
     for seed in 0..5000 {
@@ -170,4 +170,27 @@ fn every_short_pattern_is_found_only_where_it_is() {
             assert!(source.find_all(&quote).eq(expected), "{quote}");
         }
     }
+}
+
+/// However a dash is read, no source has an amount that is both negative and not.
+#[test]
+fn no_amount_is_found_both_with_and_without_a_sign() {
+    const BEFORE: [&str; 16] =
+        ["", "a", "1", "岁", "万", "€", ".", ":", ")", "-", "—", "−", " ", "\n", "\u{A0}", "\u{200B}"];
+    const SPACES: [&str; 6] = ["", "", " ", "\n", "\u{A0}", "\u{200E}"];
+    let rng = &mut Rng::with_seed(0);
+    let (mut signed, mut unsigned) = (0, 0);
+    for _ in 0..20_000 {
+        let before: String = (0..4).map(|_| rng.choice(BEFORE).unwrap()).collect();
+        let (dash, space) = (rng.choice(["-", "–", "—", "−", "－"]).unwrap(), rng.choice(SPACES).unwrap());
+        let amount = rng.choice(["500", "500岁", "€ 500", "US$500"]).unwrap();
+        let text = format!("{before}{dash}{space}{amount}");
+        let source = Source::new(&text);
+        let with = ["-", "－"].iter().any(|sign| source.find(&format!("{sign}{amount}")).is_some());
+        let without = source.find(amount).is_some();
+        assert!(!(with && without), "{text:?}");
+        signed += usize::from(with);
+        unsigned += usize::from(without);
+    }
+    assert!(signed > 1000 && unsigned > 1000, "{signed} with a sign, {unsigned} without");
 }

@@ -57,9 +57,9 @@ pub(super) fn is_invented(text: &str, at: usize, signed: bool) -> bool {
     })
 }
 
-/// Whether `quote` starts with what would be the sign of an amount after it.
+/// Whether `quote` could start with a negative amount. Its currency is not parsed, as it may be in another case.
 pub(super) fn opens(quote: &str) -> bool {
-    shift(quote).is_some_and(|(c, after)| is_minus(c) && is_attached("", c, after))
+    shift(quote).is_some_and(|(c, after)| is_minus(c) && is_attached("", c, after) && after.contains(is_digit))
 }
 
 /// Whether taking out `blanks` could make a sign of the dash before them, or a link of the sign after them.
