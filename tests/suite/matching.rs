@@ -328,6 +328,7 @@ fn a_sign_stays_with_its_amount() {
     present(&[
         ("- 500", "500"),
         ("- 500", "- 500"),
+        ("- 500", "-"),
         ("- € 500", "€ 500"),
         ("list:\n  -\u{A0}500", "500"),
         ("－ 500", "500"),
@@ -521,6 +522,9 @@ fn the_first_valid_occurrence_is_returned_and_all_are_available() {
     assert_eq!(first("ba a a", "a a"), Some(3..6));
     assert_eq!(first("re-sign, resign", "resign"), Some(9..15));
     assert_eq!(first("ﬁn, fin", "fin"), Some(0..4));
+    let long = "The monthly fee for a single room is 40. The monthly fee for a single room is 90.";
+    assert_eq!(first(long, "The monthly fee for a single room is 90"), Some(41..80));
+    assert_eq!(first(long, "The monthly fee for a single room is 60"), None);
 }
 
 #[test]
@@ -574,6 +578,9 @@ fn repetitive_text_takes_linear_time() {
         ("a-".repeat(long), "aa".to_owned() + &"-a".repeat(short)),
         ("月 ".repeat(long), "月 ".repeat(short) + "月月"),
         ("a\u{200B}".repeat(long), "a".to_owned()),
+        ("万\n5".repeat(short), "5".to_owned()),
+        (format!("-€{}5 ", " ".repeat(short)).repeat(4), "5".to_owned()),
+        ("1元-".repeat(short), "-1".to_owned()),
         ("\u{301}".repeat(long), "\u{301}".repeat(31)),
     ] {
         let started = Instant::now();

@@ -23,13 +23,23 @@ struct Checkpoint {
 }
 
 impl Folded {
-    pub(super) fn new(original: Original<'_>) -> Self {
+    pub(super) fn source(original: Original<'_>) -> Self {
+        Self::new(original, STRIDE)
+    }
+
+    /// A quote is never traced back, so it is spared the checkpoints.
+    pub(super) fn quote(original: Original<'_>) -> Self {
+        Self::new(original, usize::MAX)
+    }
+
+    /// The first checkpoint is `due` after so many folded bytes.
+    fn new(original: Original<'_>, mut due: usize) -> Self {
         let len = original.text.len();
         let mut text = String::with_capacity(len);
         let mut gaps = Gaps::default();
-        let mut checkpoints = Vec::with_capacity(len / STRIDE);
+        let mut checkpoints = Vec::with_capacity(if due <= len { len / STRIDE } else { 0 });
         let mut cluster = String::new();
-        let (mut at, mut due) = (0, STRIDE);
+        let mut at = 0;
 
         while let Some((piece, end)) = original.piece(at) {
             if text.len() >= due {

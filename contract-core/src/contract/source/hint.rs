@@ -21,7 +21,7 @@ const MAX_WIDENING: usize = 24;
 pub(super) fn nearest<'a>(original: Original<'a>, source: &Folded, quote: &str) -> Option<&'a str> {
     let quote = quote.trim_start_matches(is_blank);
     let text = quote[..floor(quote, MAX_QUOTE)].trim_end_matches(is_blank);
-    let quote = Folded::new(Original { text, ..original }).text;
+    let quote = Folded::quote(Original { text, ..original }).text;
     let start = best_place(source.text.as_bytes(), quote.as_bytes())?;
     let end = source.text.len().min(start + quote.len());
 

@@ -114,7 +114,7 @@ impl Source {
     }
 
     fn folded(&self) -> &Folded {
-        self.folded.get_or_init(|| Folded::new(self.original()))
+        self.folded.get_or_init(|| Folded::source(self.original()))
     }
 }
 

@@ -94,7 +94,7 @@ impl Needle {
             trailing_dash = true;
             text = rest;
         }
-        let folded = Folded::new(Original { text, ignore_case });
+        let folded = Folded::quote(Original { text, ignore_case });
         Self { folded, leading_dash, trailing_dash, signed }
     }
 
@@ -135,20 +135,35 @@ impl Candidates {
             return None;
         }
         let at = match self.last {
-            None => memmem::find(haystack, needle)?,
+            None => find(haystack, needle)?,
             Some(last) => {
                 let period = *self.period.get_or_insert_with(|| period(needle));
                 let from = last + period;
                 if haystack[last + needle.len()..].starts_with(&needle[needle.len() - period..]) {
                     from
                 } else {
-                    from + memmem::find(&haystack[from..], needle)?
+                    from + find(&haystack[from..], needle)?
                 }
             }
         };
         self.last = Some(at);
         Some(at)
     }
+}
+
+/// The longest needle for which `memmem` does not prepare a Two-Way search.
+const HEAD: usize = 32;
+/// Up to this many bytes, preparing that search takes about as long as running it.
+const SHORT_HAYSTACK: usize = 4096;
+
+/// The first occurrence of `needle`. In a short haystack that is nearly always where its head first occurs.
+fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
+    if needle.len() <= HEAD || haystack.len() > SHORT_HAYSTACK {
+        return memmem::find(haystack, needle);
+    }
+    let at = memmem::find(haystack, &needle[..HEAD])?;
+    let rest = &haystack[at..];
+    if rest.starts_with(needle) { Some(at) } else { Some(at + memmem::find(rest, needle)?) }
 }
 
 /// The least shift at which `needle` agrees with itself, from Knuth, Morris and Pratt's table.
