@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::boundary;
-use super::chars::{is_blank, is_dash, is_invisible, is_letter, last_base};
+use super::chars::{Blanks, hyphenates, is_blank, is_dash, is_invisible, last_base};
 use super::fold::{Folded, Tracer};
-use super::gap::Gap;
-use super::piece::{Blanks, Original};
+use super::gap::{Comparer, Gap};
+use super::piece::{Original, after_dash};
+use super::{boundary, sign};
 
 /// The spans of the original text that a quote matches, in order.
 pub(super) struct Matches<'a> {
@@ -18,8 +18,7 @@ pub(super) struct Matches<'a> {
     candidates: Candidates,
     starts: Tracer<'a>,
     ends: Tracer<'a>,
-    /// See [`Gaps::agree`](super::gap::Gaps::agree).
-    suspect: usize,
+    gaps: Comparer<'a>,
 }
 
 impl<'a> Matches<'a> {
@@ -31,7 +30,7 @@ impl<'a> Matches<'a> {
             candidates: Candidates::default(),
             starts: Tracer::new(original, source),
             ends: Tracer::new(original, source),
-            suspect: 0,
+            gaps: Comparer::new(&source.gaps, source.text.len()),
         }
     }
 
@@ -39,13 +38,12 @@ impl<'a> Matches<'a> {
     fn confirm(&mut self, at: usize) -> Option<Range<usize>> {
         let Folded { text, gaps, .. } = &self.needle.folded;
         let start = self.needle.widen_start(self.text, self.starts.start(at)?)?;
-        if !boundary::may_start(self.text, start) {
+        if !boundary::may_start(self.text, start, self.needle.signed) {
             return None;
         }
         self.ends.catch_up(&self.starts);
         let end = self.needle.widen_end(self.text, self.ends.end(at + text.len())?)?;
-        let matched =
-            boundary::may_end(self.text, end) && self.source.gaps.agree(at, gaps, text.len(), &mut self.suspect);
+        let matched = boundary::may_end(self.text, end) && self.gaps.agrees(at, gaps, text.len());
         matched.then_some(start..end)
     }
 }
@@ -54,13 +52,14 @@ impl Iterator for Matches<'_> {
     type Item = Range<usize>;
 
     fn next(&mut self) -> Option<Range<usize>> {
-        loop {
+        while !self.gaps.is_spent() {
             let (haystack, needle) = (&self.source.text, &self.needle.folded.text);
             let at = self.candidates.next(haystack.as_bytes(), needle.as_bytes())?;
             if let Some(span) = self.confirm(at) {
                 return Some(span);
             }
         }
+        None
     }
 }
 
@@ -73,27 +72,30 @@ struct Needle {
     /// What stands between a leading dash and the first letter.
     leading_dash: Option<Gap>,
     trailing_dash: bool,
+    /// See [`sign::opens`]. The fold makes all dashes alike, so this is noted before it.
+    signed: bool,
 }
 
 impl Needle {
     fn new(quote: &str, ignore_case: bool) -> Self {
         let mut text = quote.trim_matches(is_blank);
+        let signed = sign::opens(text);
         let (mut leading_dash, mut trailing_dash) = (None, false);
         if let Some(rest) = text.strip_prefix(is_dash) {
             let blanks = Blanks::leading(rest);
-            if rest[blanks.len..].starts_with(is_letter) {
-                leading_dash = Some(blanks.after_dash(""));
+            if rest[blanks.len..].starts_with(hyphenates) {
+                leading_dash = Some(after_dash(text, text.len() - rest.len(), &blanks));
                 text = &rest[blanks.len..];
             }
         }
         if let Some(rest) = text.strip_suffix(is_dash)
-            && last_base(rest).is_some_and(is_letter)
+            && last_base(rest).is_some_and(hyphenates)
         {
             trailing_dash = true;
             text = rest;
         }
-        let folded = Folded::new(Original { text, ignore_case });
-        Self { folded, leading_dash, trailing_dash }
+        let folded = Folded::quote(Original { text, ignore_case });
+        Self { folded, leading_dash, trailing_dash, signed }
     }
 
     fn widen_start(&self, text: &str, start: usize) -> Option<usize> {
@@ -102,7 +104,7 @@ impl Needle {
         };
         let through_dash = text[..start].trim_end_matches(is_blank);
         let before = through_dash.strip_suffix(is_dash)?;
-        let found = Blanks::leading(&text[through_dash.len()..]).after_dash(before);
+        let found = after_dash(text, through_dash.len(), &Blanks::leading(&text[through_dash.len()..]));
         found.agrees(gap).then_some(before.len())
     }
 
@@ -133,20 +135,35 @@ impl Candidates {
             return None;
         }
         let at = match self.last {
-            None => memmem::find(haystack, needle)?,
+            None => find(haystack, needle)?,
             Some(last) => {
                 let period = *self.period.get_or_insert_with(|| period(needle));
                 let from = last + period;
                 if haystack[last + needle.len()..].starts_with(&needle[needle.len() - period..]) {
                     from
                 } else {
-                    from + memmem::find(&haystack[from..], needle)?
+                    from + find(&haystack[from..], needle)?
                 }
             }
         };
         self.last = Some(at);
         Some(at)
     }
+}
+
+/// The longest needle for which `memmem` does not prepare a Two-Way search.
+const HEAD: usize = 32;
+/// Up to this many bytes, preparing that search takes about as long as running it.
+const SHORT_HAYSTACK: usize = 4096;
+
+/// The first occurrence of `needle`. In a short haystack that is nearly always where its head first occurs.
+fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
+    if needle.len() <= HEAD || haystack.len() > SHORT_HAYSTACK {
+        return memmem::find(haystack, needle);
+    }
+    let at = memmem::find(haystack, &needle[..HEAD])?;
+    let rest = &haystack[at..];
+    if rest.starts_with(needle) { Some(at) } else { Some(at + memmem::find(rest, needle)?) }
 }
 
 /// The least shift at which `needle` agrees with itself, from Knuth, Morris and Pratt's table.
