@@ -6,6 +6,9 @@ use contract_core::exchange::Definition;
 use contract_core::provider::{Adapted, Dialect, Provider, Wire};
 use contract_core::{Code, Contract, Decode, Error, Kind, Policy, Request, Tools};
 use fastrand::Rng;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::contracts::{Facts, Sample, Visitor, visit_all};
@@ -252,25 +255,32 @@ macro_rules! optional_fields {
     )*};
 }
 
-optional_fields!(First Second);
+optional_fields!(First Second Third Fourth);
 
 #[derive(Debug, Tools)]
-#[expect(dead_code, reason = "it is refused before any call")]
+#[expect(dead_code, reason = "it is never called")]
 enum Both {
     First(First),
     Second(Second),
+}
+
+#[derive(Debug, Tools)]
+#[expect(dead_code, reason = "it is refused before any call")]
+enum Four {
+    First(First),
+    Second(Second),
+    Third(Third),
+    Fourth(Fourth),
 }
 
 #[test]
 fn anthropics_limits_are_summed_over_a_request() {
     let first = Dialect::Anthropic.for_tool(&Both::definitions().unwrap()[0]).unwrap();
     assert_eq!((first.optional_properties(), first.union_properties()), (13, 13));
-    let error =
-        Wire::new(Provider::Anthropic, "model").encode(Both::request("Go.").start().unwrap().request()).unwrap_err();
-    assert_has(
-        &error.to_string(),
-        "cannot take `First`, `Second`: it has 26 optional properties, where the limit is 24",
-    );
+    let wire = Wire::new(Provider::Anthropic, "model");
+    assert_eq!(wire.encode(Both::request("Go.").start().unwrap().request()).unwrap().matches("anyOf").count(), 16);
+    let error = wire.encode(Four::request("Go.").start().unwrap().request()).unwrap_err();
+    assert_has(&error.to_string(), "`Third`, `Fourth`: it has 36 optional properties, where the limit is 24");
 }
 
 #[derive(Debug, Contract)]
@@ -285,4 +295,61 @@ fn a_list_with_nothing_to_choose_from_is_asked_for_as_empty() {
     let adapted = Dialect::OpenAi.for_text(&Definition::of::<Picks, _>(&Vec::new()).unwrap()).unwrap();
     let expected = json!({ "type": "array", "items": { "type": "string" }, "maxItems": 0 });
     assert_eq!(adapted.schema().as_value()["properties"]["names"], expected);
+}
+
+#[test]
+fn openai_is_told_in_words_of_values_that_need_an_escape() {
+    for (odd, words) in [("12\" pipe", r#""12\" pipe""#), ("two\nlines", r#""two\nlines""#)] {
+        let definition = Definition::of::<Pick, _>(&vec!["plain".to_owned(), odd.to_owned()]).unwrap();
+        let name =
+            |dialect: Dialect| dialect.for_text(&definition).unwrap().schema().as_value()["properties"]["name"].clone();
+        let description = format!(r#"Must be one of "plain", {words}."#);
+        assert_eq!(name(Dialect::OpenAi), json!({ "type": "string", "description": description }));
+        assert_eq!(name(Dialect::Anthropic)["enum"], json!(["plain", odd]));
+    }
+}
+
+#[test]
+fn anthropics_two_budgets_are_both_used_before_a_contract_is_refused() {
+    #[derive(Debug, Contract)]
+    struct Wide {
+        first: First,
+        second: Second,
+        last: u8,
+    }
+
+    let adapted = Dialect::Anthropic.for_text(&Definition::of::<Wide, _>(&()).unwrap()).unwrap();
+    assert_eq!((adapted.optional_properties(), adapted.union_properties()), (10, 16));
+    let schema = adapted.schema().as_value();
+    assert_taken(Dialect::Anthropic, schema, "Wide");
+    let second = &schema["properties"]["second"];
+    assert_eq!((&second["required"], &second["properties"]["d"]["type"]), (&json!(["a", "b", "c"]), &json!("integer")));
+    assert_has(second["properties"]["d"]["description"].as_str().unwrap(), "at most 255.\nLeave this key out");
+}
+
+#[test]
+fn a_foreign_map_is_never_closed() {
+    #[derive(Debug, Deserialize, JsonSchema)]
+    #[expect(dead_code, reason = "only its schema is used")]
+    struct Labelled<M> {
+        name: String,
+        #[serde(flatten)]
+        labels: M,
+    }
+
+    #[derive(Debug, Contract)]
+    struct Holder<F: DeserializeOwned + JsonSchema + 'static> {
+        #[contract(serde)]
+        foreign: F,
+    }
+
+    for dialect in [Dialect::Anthropic, Dialect::OpenAi] {
+        let refusals = [
+            adapt::<Holder<Labelled<BTreeMap<String, u8>>>>(dialect),
+            adapt::<Holder<Labelled<BTreeMap<String, Value>>>>(dialect),
+        ];
+        refusals.into_iter().for_each(|refusal| assert_has(&refusal.unwrap_err(), "/properties/foreign is a map"));
+    }
+    let numbered = adapt::<Holder<BTreeMap<u8, bool>>>(Dialect::Gemini).unwrap();
+    assert_eq!(numbered["properties"]["foreign"]["additionalProperties"], json!({ "type": "boolean" }));
 }

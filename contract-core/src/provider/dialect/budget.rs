@@ -1,10 +1,14 @@
 //! The providers' published limits on a schema's size and shape.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::{Adapted, Dialect};
+
+/// How many nullable or union properties Anthropic takes in one request.
+pub const UNIONS: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Counts {
@@ -30,10 +34,9 @@ pub fn check_schema(dialect: Dialect, schema: &Value) -> Result<Counts, String> 
     }
     let recursive = |only_required| defs().map(|(name, _)| name).find(|name| holds_itself(schema, name, only_required));
     match dialect {
-        Dialect::Anthropic => match recursive(false) {
-            Some(name) => Err(format!("`{name}` holds itself; flatten it into a list with ids, or use `Mode::Prompt`")),
-            None => within(&anthropic_limits(1, counts.optional, counts.unions)),
-        },
+        Dialect::Anthropic => recursive(false).map_or(Ok(()), |name| {
+            Err(format!("`{name}` holds itself; flatten it into a list with ids, or use `Mode::Prompt`"))
+        }),
         Dialect::Gemini => recursive(true).map_or(Ok(()), |name| {
             Err(format!(
                 "`{name}` holds itself through required keys; make one an `Option`, or give it `#[serde(default)]`"
@@ -51,17 +54,16 @@ pub fn check_schema(dialect: Dialect, schema: &Value) -> Result<Counts, String> 
     Ok(counts)
 }
 
-/// The limits that hold for all tools of a request together.
-pub fn check_request<'a>(dialect: Dialect, tools: impl Iterator<Item = &'a Adapted> + Clone) -> Result<(), String> {
+/// The limits that hold for all schemas of a request together.
+pub fn check_request(dialect: Dialect, schemas: &[Arc<Adapted>]) -> Result<(), String> {
     if dialect != Dialect::Anthropic {
         return Ok(());
     }
-    let sum = |count: fn(&Adapted) -> usize| tools.clone().map(count).sum();
-    within(&anthropic_limits(sum(|_| 1), sum(Adapted::optional_properties), sum(Adapted::union_properties)))
-}
-
-fn anthropic_limits(tools: usize, optional: usize, unions: usize) -> [(&'static str, usize, usize); 3] {
-    [("strict tools", tools, 20), ("optional properties", optional, 24), ("nullable or union properties", unions, 16)]
+    within(&[
+        ("strict tools", schemas.len(), 20),
+        ("optional properties", schemas.iter().map(|schema| schema.counts.optional).sum(), 24),
+        ("nullable or union properties", schemas.iter().map(|schema| schema.counts.unions).sum(), UNIONS),
+    ])
 }
 
 fn within(limits: &[(&str, usize, usize)]) -> Result<(), String> {

@@ -37,7 +37,13 @@ impl Dialect {
     }
 
     fn can_list(self, value: &Value) -> bool {
-        value.is_string() || value.is_number() || self != Gemini && (value.is_boolean() || value.is_null())
+        match value {
+            // OpenAI answers 400 to a quote or a line break, and says nothing of the other escapes.
+            Value::String(text) => self != OpenAi || !text.contains(|c| matches!(c, '"' | '\\' | ..' ')),
+            Value::Number(_) => true,
+            Value::Bool(_) | Value::Null => self != Gemini,
+            Value::Array(_) | Value::Object(_) => false,
+        }
     }
 
     fn has_format(self, format: &str) -> bool {

@@ -5,15 +5,16 @@ mod keywords;
 mod rewrite;
 
 use std::any::TypeId;
-use std::fmt;
 use std::sync::Arc;
+use std::{fmt, slice};
 
 use schemars::Schema;
 use serde_json::Value;
 
 use crate::contract::cache::Cache;
 use crate::exchange::Definition;
-pub(super) use budget::check_request;
+use budget::check_request;
+pub(super) use rewrite::for_mcp;
 
 /// The part of JSON Schema that one provider takes.
 ///
@@ -89,14 +90,13 @@ impl Dialect {
     /// The schema for a reply's text.
     pub fn for_text(self, definition: &Definition) -> Result<Arc<Adapted>, SchemaError> {
         static CACHE: Cache<(TypeId, Dialect), Adapted> = Cache::new();
-        let described = &definition.described;
-        let key = described.constant.map(|id| (id, self));
+        let key = definition.described.constant.map(|id| (id, self));
         if let Some(adapted) = key.and_then(|key| CACHE.get(&key)) {
             return Ok(adapted);
         }
-        let adapted = rewrite::adapt(self, &described.wrapped().annotated)
-            .map_err(|problem| self.error(definition.name, problem))?;
-        let adapted = Arc::new(Adapted { wrapped: described.needs_wrapper(), ..adapted });
+        let mut adapted = [self.adapt(definition, None)?];
+        self.fit(slice::from_ref(definition), &mut adapted)?;
+        let [adapted] = adapted;
         if let Some(key) = key {
             CACHE.insert(key, &adapted);
         }
@@ -108,7 +108,14 @@ impl Dialect {
         self.for_tool_in(definition, true)
     }
 
-    pub(super) fn for_tool_in(self, definition: &Definition, in_order: bool) -> Result<Arc<Adapted>, SchemaError> {
+    /// The schemas for the tools of one request.
+    pub(super) fn for_tools(self, tools: &[Definition], in_order: bool) -> Result<Vec<Arc<Adapted>>, SchemaError> {
+        let mut adapted = tools.iter().map(|tool| self.for_tool_in(tool, in_order)).collect::<Result<Vec<_>, _>>()?;
+        self.fit(tools, &mut adapted)?;
+        Ok(adapted)
+    }
+
+    fn for_tool_in(self, definition: &Definition, in_order: bool) -> Result<Arc<Adapted>, SchemaError> {
         let adapted = self.for_text(definition)?;
         if self == Self::Gemini && adapted.ordered && in_order {
             let problem = "it does not keep the order of a tool's arguments; ask for the reply as text, or use `Limits::any_order`";
@@ -117,7 +124,31 @@ impl Dialect {
         Ok(adapted)
     }
 
-    pub(super) fn error(self, contract: &str, problem: impl Into<String>) -> SchemaError {
+    fn adapt(self, definition: &Definition, spare_unions: Option<&mut usize>) -> Result<Arc<Adapted>, SchemaError> {
+        let Definition { name, described, .. } = definition;
+        let adapted = rewrite::adapt(self, &described.wrapped().annotated, spare_unions);
+        let adapted = adapted.map_err(|problem| self.error(name, problem))?;
+        Ok(Arc::new(Adapted { wrapped: described.needs_wrapper(), ..adapted }))
+    }
+
+    /// A key that may be absent or null counts against two of Anthropic's limits. Where those are
+    /// passed, each such key gets only one of the two forms.
+    fn fit(self, definitions: &[Definition], adapted: &mut [Arc<Adapted>]) -> Result<(), SchemaError> {
+        if check_request(self, adapted).is_ok() {
+            return Ok(());
+        }
+        let mut spare = budget::UNIONS;
+        for definition in definitions {
+            spare = spare.saturating_sub(self.adapt(definition, Some(&mut 0))?.union_properties());
+        }
+        for (definition, adapted) in definitions.iter().zip(&mut *adapted) {
+            *adapted = self.adapt(definition, Some(&mut spare))?;
+        }
+        let names = || definitions.iter().map(Definition::name).collect::<Vec<_>>().join("`, `");
+        check_request(self, adapted).map_err(|problem| self.error(&names(), problem))
+    }
+
+    fn error(self, contract: &str, problem: impl Into<String>) -> SchemaError {
         SchemaError { dialect: self, contract: contract.to_owned(), problem: problem.into() }
     }
 }

@@ -11,12 +11,13 @@ use crate::contract::schema::phrase::{order, phrase};
 use crate::contract::schema::{Edit, ORDER};
 use crate::report::Segment;
 
-/// Fails with what cannot be expressed.
-pub fn adapt(dialect: Dialect, full: &Schema) -> Result<Adapted, String> {
-    let mut rewrite = Rewrite { dialect, moved: Vec::new(), ordered: false };
+/// Fails with what cannot be expressed. With `spare_unions`, that many optional keys are required
+/// and nullable, and the rest are optional and never null.
+pub fn adapt(dialect: Dialect, full: &Schema, spare_unions: Option<&mut usize>) -> Result<Adapted, String> {
+    let mut rewrite = Rewrite { dialect, moved: Vec::new(), ordered: false, spare_unions };
     let mut schema = full.clone();
     if dialect == Mcp {
-        RecursiveTransform(|schema: &mut Schema| drop(rewrite.order_in_words(schema))).transform(&mut schema);
+        schema = for_mcp(full);
     } else {
         rewrite.node(&mut schema, "")?;
     }
@@ -24,13 +25,21 @@ pub fn adapt(dialect: Dialect, full: &Schema) -> Result<Adapted, String> {
     Ok(Adapted { schema, moved: rewrite.moved, wrapped: false, ordered: rewrite.ordered, counts })
 }
 
-struct Rewrite {
+/// MCP takes every keyword, so only our own is put into words.
+pub fn for_mcp(full: &Schema) -> Schema {
+    let mut schema = full.clone();
+    RecursiveTransform(|schema: &mut Schema| drop(order_in_words(schema))).transform(&mut schema);
+    schema
+}
+
+struct Rewrite<'s> {
     dialect: Dialect,
     moved: Vec<Moved>,
     ordered: bool,
+    spare_unions: Option<&'s mut usize>,
 }
 
-impl Rewrite {
+impl Rewrite<'_> {
     /// Whether every object must list its keys and allow no others.
     fn is_strict(&self) -> bool {
         matches!(self.dialect, Anthropic | OpenAi)
@@ -47,8 +56,8 @@ impl Rewrite {
         if self.is_strict() && !has(schema, &["type", "anyOf", "$ref", "enum", "const"]) {
             return refuse("free-form JSON", "give it a type");
         }
-        if self.is_strict() && schema.get("type").is_some_and(|kind| kind == "object") && !has(schema, &["properties"])
-        {
+        let lists_no_keys = schema.get("type").is_some_and(|kind| kind == "object") && !has(schema, &["properties"]);
+        if self.is_strict() && (lists_no_keys || schema.get("additionalProperties").is_some_and(|rest| rest != false)) {
             return refuse("a map", "make it a list of pairs");
         }
         let mut parts = schema.get("allOf").and_then(Value::as_array).into_iter().flatten();
@@ -73,6 +82,9 @@ impl Rewrite {
         }
         self.object(schema);
         self.children(schema, at)?;
+        if self.spare_unions.is_some() {
+            absent_instead_of_null(schema);
+        }
         self.prune(schema, at);
         if nullable {
             let description = schema.take("description");
@@ -82,17 +94,10 @@ impl Rewrite {
         Ok(())
     }
 
-    /// Gives the lists of ordered keys.
-    fn order_in_words(&mut self, schema: &mut Schema) -> Option<Value> {
-        let orders = schema.take(ORDER)?;
-        self.ordered = true;
-        order(&orders).for_each(|sentence| schema.note(&sentence));
-        Some(orders)
-    }
-
     /// Makes optional keys required where the provider needs that. They can be null already.
     fn object(&mut self, schema: &mut Schema) {
-        let orders = self.order_in_words(schema).unwrap_or_default();
+        let orders = order_in_words(schema).unwrap_or_default();
+        self.ordered |= !orders.is_null();
         let Some(properties) = schema.get("properties").and_then(Value::as_object) else { return };
         let keys: Vec<Value> = properties.keys().map(|key| Value::from(&**key)).collect();
         let mut required = schema.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
@@ -103,7 +108,15 @@ impl Rewrite {
         match self.dialect {
             OpenAi => required.clone_from(&keys),
             // Claude can skip an optional key for good on its way to a required one.
-            Anthropic => require_all_before_a_required_one(&keys),
+            Anthropic => match &mut self.spare_unions {
+                None => require_all_before_a_required_one(&keys),
+                Some(spare) => {
+                    let optional = keys.iter().filter(|key| !required.contains(key));
+                    let nullable: Vec<_> = optional.take(**spare).cloned().collect();
+                    **spare -= nullable.len();
+                    required.extend(nullable);
+                }
+            },
             // Its grammar puts required keys first.
             LlamaCpp => orders
                 .as_array()
@@ -179,6 +192,29 @@ impl Rewrite {
     }
 }
 
+/// Gives the lists of ordered keys.
+fn order_in_words(schema: &mut Schema) -> Option<Value> {
+    let orders = schema.take(ORDER)?;
+    order(&orders).for_each(|sentence| schema.note(&sentence));
+    Some(orders)
+}
+
+/// Takes the branch for null out of each optional key, which then no longer counts as a union.
+fn absent_instead_of_null(schema: &mut Schema) {
+    let required = schema.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
+    for (key, property) in schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten() {
+        if !required.iter().any(|name| name == key)
+            && let Some([only, null]) = property["anyOf"].as_array().map(Vec::as_slice)
+            && null["type"] == "null"
+            && let Ok(mut only) = Schema::try_from(only.clone())
+        {
+            property["description"].as_str().into_iter().for_each(|text| only.note(text));
+            only.note("Leave this key out in place of null.");
+            *property = only.into();
+        }
+    }
+}
+
 /// One spelling for what schemas, foreign ones above all, can say in several.
 fn normalize(schema: &mut Schema) {
     if let Some(branches) = schema.take("oneOf") {
@@ -193,6 +229,20 @@ fn normalize(schema: &mut Schema) {
     }
     if schema.get("anyOf").is_some() && schema.get("properties").is_none() {
         schema.take("type");
+    }
+    // A map's values, under the one keyword that providers read.
+    if let Some(Value::Object(patterns)) = schema.take("patternProperties") {
+        let (patterns, mut values): (Vec<_>, Vec<_>) = patterns.into_iter().unzip();
+        let values = if values.len() == 1 { values.remove(0) } else { json!({ "anyOf": values }) };
+        schema.insert("additionalProperties".into(), values);
+        if schema.get("properties").is_none() {
+            schema.insert("propertyNames".into(), json!({ "pattern": patterns.join("|") }));
+        }
+    }
+    // A list of values that moves into the description must leave a type behind.
+    let listed = schema.get("enum").and_then(Value::as_array).map(Vec::as_slice);
+    if listed.or(schema.get("const").map(std::slice::from_ref)).is_some_and(|all| all.iter().all(Value::is_string)) {
+        schema.ensure_object().entry("type").or_insert("string".into());
     }
     // A decimal may be a number or a string. One form spares a union, and a pattern to explain.
     if let Some(Value::Array(types)) = schema.get_mut("type")

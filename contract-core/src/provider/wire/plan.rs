@@ -10,7 +10,6 @@ use serde_json::{Map, Value, json};
 
 use super::{Mode, Wire};
 use crate::exchange::{Call, Definition, Message, Request, Turn, Wanted};
-use crate::provider::dialect::check_request;
 use crate::provider::{Adapted, SchemaError};
 
 pub struct Plan<'r> {
@@ -80,11 +79,8 @@ impl<'r> Plan<'r> {
 
 fn tools<'r>(wire: &Wire, request: &'r Request) -> Result<Output<'r>, SchemaError> {
     let definitions = request.wanted.definitions();
-    let adapt = |definition| Ok(Tool { definition, adapted: wire.dialect.for_tool_in(definition, request.in_order)? });
-    let tools: Vec<_> = definitions.iter().map(adapt).collect::<Result<_, _>>()?;
-    check_request(wire.dialect, tools.iter().map(|tool| &*tool.adapted)).map_err(|problem| {
-        wire.dialect.error(&definitions.iter().map(Definition::name).collect::<Vec<_>>().join("`, `"), problem)
-    })?;
+    let adapted = wire.dialect.for_tools(definitions, request.in_order)?;
+    let tools = definitions.iter().zip(adapted).map(|(definition, adapted)| Tool { definition, adapted }).collect();
     Ok(Output::Tools { tools, many: matches!(request.wanted, Wanted::Calls(_)) })
 }
 
