@@ -103,3 +103,17 @@ fn one_file_can_serve_several_contracts_with_contexts_of_their_own() {
         .replay_each::<Cite, _>(|case| Source::new(case.field("source").unwrap().as_str().unwrap()));
     assert_eq!([quotes, calls].map(|report| report.into_result().unwrap().cases()), [2, 1]);
 }
+
+#[test]
+fn a_case_can_hold_what_only_a_bad_reply_would() {
+    let lines = [
+        r#"{"reply": {"stars": [1e999]}, "stop": "stop", "expect": "out_of_range"}"#,
+        r#"{"reply": {"\ud800": 1}, "stop": "stop", "expect": "not_json"}"#,
+        r#"{"reply": "{\"\\ud83d\ud800\": 1}", "stop": "stop", "expect": "not_json"}"#,
+        r#"{"reply": {"stars": []}, "stop": null, "expect": "unknown_stop"}"#,
+        r#"{"reply": {"stars": []}, "stop": null, "expect": "malformed"}"#,
+    ];
+    let cases = cases(lines.join("\n"));
+    assert_eq!(cases.replay::<Rating>().into_result().unwrap().cases(), 5);
+    assert_eq!(cases.iter().nth(2).unwrap().reply().text(), r#"{"\ud83d\ud800": 1}"#);
+}

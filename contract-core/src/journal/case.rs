@@ -1,5 +1,6 @@
 //! One case: a line of a journal, or one that a person typed.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Deserialize;
@@ -81,7 +82,9 @@ struct Typed {
     /// Text, or for convenience the JSON itself, exactly as it is typed.
     reply: Box<RawValue>,
     tool: Option<String>,
-    stop: String,
+    /// Null says that there was none, so the key must still be there.
+    #[serde(deserialize_with = "Option::deserialize")]
+    stop: Option<String>,
     expect: String,
 }
 
@@ -126,8 +129,10 @@ impl Case {
         if text.contains('\0') {
             return Err("the line has NUL bytes; save the file as UTF-8".to_owned());
         }
-        let fields: Map<_, _> = serde_json::from_str(text)
+        let fields: BTreeMap<String, &RawValue> = serde_json::from_str(text)
             .map_err(|error| format!("{}; each case is one JSON object, on one line", without_line(&error)))?;
+        // A bad reply can be JSON that no `Value` holds, such as `1e999`.
+        let fields = fields.into_iter().map(|(key, raw)| (key, raw.get().parse().unwrap_or_default())).collect();
         no_mistyped_key(&fields)?;
         match fields.get("version").filter(|_| fields.contains_key("trace_id") || !fields.contains_key("expect")) {
             None => Self::typed(line, serde_json::from_str(text).map_err(|error| without_line(&error))?, fields),
@@ -147,13 +152,13 @@ impl Case {
 
     fn typed(line: usize, typed: Typed, fields: Map<String, Value>) -> Result<Self, String> {
         let Typed { name, contract, reply, tool, stop, expect } = typed;
-        let (stop, expect) = (Stop::from(stop), Outcome::parse(&expect)?);
+        let (has_word, stop, expect) = (stop.is_some(), Stop::from(stop), Outcome::parse(&expect)?);
         // A slip here would meet `"expect": "malformed"` with the reply unread.
-        if stop.class() == StopClass::Unknown && expect != Outcome::Fault(Code::UnknownStop) {
+        if has_word && stop.class() == StopClass::Unknown && expect != Outcome::Fault(Code::UnknownStop) {
             let word = quoted(stop.as_str());
             return Err(format!("`stop` is {word}; write a listed reason such as end_turn, or expect unknown_stop"));
         }
-        let raw = serde_json::from_str(reply.get()).unwrap_or_else(|_| reply.get().to_owned());
+        let raw = reply_text(reply.get());
         let reply = match tool {
             Some(tool) => Reply::calling([Call::new("", tool, raw)], stop),
             None => Reply::new(raw, stop),
@@ -179,6 +184,15 @@ impl Case {
             fields: Map::new(),
         }
     }
+}
+
+/// The text of a string, or any other JSON as it is typed. Text cannot hold a lone surrogate, so in
+/// a string that has one, surrogates stay the escapes that a model would have written.
+fn reply_text(json: &str) -> String {
+    let keep_escapes = |part: &str| part.replace(r"\ud", r"\\ud").replace(r"\uD", r"\\uD");
+    serde_json::from_str(json)
+        .or_else(|_| serde_json::from_str(&json.split(r"\\").map(keep_escapes).collect::<Vec<_>>().join(r"\\")))
+        .unwrap_or_else(|_| json.to_owned())
 }
 
 /// A case may have keys of its author's own, so a slip in one of ours would go unseen.
