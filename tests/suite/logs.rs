@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use contract_core::{Contract, Reply, Script, Usage};
 use contract_examples::Review;
+use tracing::Level;
 use tracing::subscriber::NoSubscriber;
 use tracing_subscriber::fmt::format::FmtSpan;
 
@@ -13,10 +14,14 @@ use crate::support::assert_has;
 const GOOD: &str = r#"{"reasoning": "Fine.", "verdict": "approve"}"#;
 
 fn logged(spans: FmtSpan, run: impl FnOnce()) -> Vec<String> {
+    logged_at(Level::TRACE, spans, run)
+}
+
+fn logged_at(level: Level, spans: FmtSpan, run: impl FnOnce()) -> Vec<String> {
     // With only one subscriber alive, tracing lets another test's thread cache "not interested".
     let _second = tracing::Dispatch::new(NoSubscriber::new());
     let mut file = Arc::new(tempfile::tempfile().unwrap());
-    let format = tracing_subscriber::fmt().with_max_level(tracing::Level::TRACE).with_span_events(spans);
+    let format = tracing_subscriber::fmt().with_max_level(level).with_span_events(spans);
     tracing::subscriber::with_default(format.without_time().with_writer(Arc::clone(&file)).finish(), run);
     let mut text = String::new();
     file.rewind().unwrap();
@@ -84,4 +89,13 @@ fn an_attempt_that_the_journal_lost_is_an_error() {
     let errors: Vec<_> = lines.iter().filter(|line| line.starts_with("ERROR")).collect();
     let [error] = errors[..] else { panic!("{lines:#?}") };
     assert_has(error, "contract_core::journal: could not write to the journal");
+}
+
+#[test]
+fn a_warning_keeps_the_applications_span_when_ours_are_filtered_out() {
+    let model = Script::new().say("No.").say(GOOD);
+    let lines = logged_at(Level::WARN, FmtSpan::NONE, || {
+        tracing::warn_span!("order", id = 7).in_scope(|| drop(Review::request("Look.").run(&model).unwrap()));
+    });
+    assert_eq!(lines.iter().filter(|line| line.contains("order{id=7}")).count(), 2, "{lines:#?}");
 }

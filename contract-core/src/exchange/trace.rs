@@ -70,10 +70,11 @@ fn used(span: &Span, usage: Usage) {
 pub(super) fn rejected(attempt: &Span, trace_id: &str, rejection: &Rejection) {
     let kind = rejection.kind().as_str();
     attempt.record("error.type", kind);
-    warn!(target: "contract_core::attempt", parent: attempt, trace_id, kind, codes = codes(rejection), "reply rejected");
+    // Named as the parent, a span that is filtered out would cut the event off from the application's.
+    let _entered = attempt.enter();
+    warn!(target: "contract_core::attempt", trace_id, kind, codes = codes(rejection), "reply rejected");
     warn!(
         target: "contract_core::raw_reply",
-        parent: attempt,
         trace_id,
         kind,
         codes = codes(rejection),
@@ -84,7 +85,8 @@ pub(super) fn rejected(attempt: &Span, trace_id: &str, rejection: &Rejection) {
 }
 
 pub(super) fn unrecorded(attempt: &Span, trace_id: &str, error: &std::io::Error) {
-    tracing::error!(target: "contract_core::journal", parent: attempt, trace_id, %error, "could not write to the journal");
+    let _entered = attempt.enter();
+    tracing::error!(target: "contract_core::journal", trace_id, %error, "could not write to the journal");
 }
 
 /// Each code once, in order of first appearance.
