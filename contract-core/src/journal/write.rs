@@ -1,6 +1,6 @@
 use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::path::{self, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::record::Record;
@@ -14,14 +14,14 @@ use crate::exchange::{Ask, Failed, Recorder};
 pub struct Journal(Arc<Log>);
 
 #[derive(Debug)]
-struct Log(Mutex<File>);
+struct Log(Mutex<PathBuf>);
 
 impl Journal {
     /// Opens the file for appending, or creates it. On Unix only its owner can then read it.
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
         let path = path.as_ref();
-        let file = open_private(path).map_err(|error| super::cases::about(path, &error))?;
-        Ok(Self(Arc::new(Log(Mutex::new(file)))))
+        let absolute = open_private(path).and_then(|_| path::absolute(path));
+        Ok(Self(Arc::new(Log(Mutex::new(absolute.map_err(|error| super::cases::about(path, &error))?)))))
     }
 }
 
@@ -58,7 +58,9 @@ impl Recorder for Log {
         line.push(b'\n');
         serde_json::to_writer(&mut line, &Record::new(failed))?;
         line.push(b'\n');
-        let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let path = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        // A handle that was kept would go on writing to a file that has been deleted or rotated.
+        let mut file = open_private(&path)?;
         // Some network file systems have no locks. One appending write is still better than none.
         let locked = file.lock().is_ok();
         // A torn line, ours or another process's, must not take this one with it.
