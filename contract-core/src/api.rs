@@ -7,8 +7,10 @@ use crate::contract::Limits;
 use crate::contract::check::check;
 use crate::contract::decode::{Decode, Root};
 use crate::contract::schema::Described;
-use crate::exchange::{Answer, Ask, Call, Called, Calls, Definition, Input, Reply, SetupError, ToolSet, Toolbox};
-use crate::provider;
+use crate::exchange::{
+    Ask, Call, Called, Calls, Definition, Input, Reply, SetupError, ToolSet, Toolbox, wrapped_or_bare,
+};
+use crate::provider::Checked;
 use crate::report::{Rejection, Stop};
 
 /// A type that a model's reply must become: its schema, its prompt and its check.
@@ -105,7 +107,7 @@ pub trait Contract: Root {
     }
 
     /// Checks arguments that a framework has parsed already, such as a `serde_json::Value`. Pass
-    /// `&()` for no context.
+    /// `&()` for no context. A list or a union may be inside a dialect's `{"value": ...}`.
     ///
     /// Parsing has hidden the stop reason and duplicate keys, may have rounded long numbers, and may
     /// have changed the order of keys. Prefer the raw text where you can get it.
@@ -113,7 +115,7 @@ pub trait Contract: Root {
     where
         Self: Decode<C>,
     {
-        provider::check_parsed(arguments, context).map(|(value, _)| value)
+        Checked::new(arguments, context).map(Checked::into_inner)
     }
 
     /// Starts a request to a model. `input` is a string or a history of messages.
@@ -165,7 +167,8 @@ pub trait Tools: ToolSet {
         Self::define(context)
     }
 
-    /// Checks one call against the tool that it names.
+    /// Checks one call against the tool that it names. A list or a union may be inside a dialect's
+    /// `{"value": ...}`.
     fn check_call(call: Call, stop: impl Into<Stop>) -> Result<Called<Self>, Rejection>
     where
         Self: Toolbox,
@@ -178,7 +181,8 @@ pub trait Tools: ToolSet {
     where
         Self: Toolbox<C>,
     {
-        Called::judge(&Reply::calling([call], stop), context, &Limits::DEFAULT)
+        let reply = Reply::calling([call], stop);
+        wrapped_or_bare(&reply.raw(), |wrapped| Called::judge_as(&reply, wrapped, context, &Limits::DEFAULT))
     }
 
     /// Starts a request for exactly one call.

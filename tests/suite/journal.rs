@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::Path;
 
+use contract_core::exchange::{Calls, ToolResult};
 use contract_core::journal::{self, Cases, Outcome};
 use contract_core::stream::Text;
 use contract_core::{Call, Code, Contract, Fault, Journal, Kind, Message, Part, Policy, Reply, Script, Tools, Usage};
-use contract_core::{StopClass, exchange::ToolResult};
+use contract_core::{Called, StopClass};
 use serde_json::Value;
 use tempfile::NamedTempFile;
 
@@ -77,7 +78,7 @@ fn assert_every_sort_replays(path: impl AsRef<Path>) {
     assert_eq!((first.reply().model(), first.reply().usage()), (Some("m-1"), Usage::new(9, 2)));
     assert_eq!(cases.iter().nth(6).unwrap().reply().stop().class(), StopClass::Aborted);
 
-    let reports = [cases.replay::<Rating>(), cases.replay::<contract_core::exchange::Calls<Action>>()];
+    let reports = [cases.replay::<Rating>(), cases.replay::<Calls<Action>>()];
     for (report, count) in reports.into_iter().zip([7, 1]) {
         assert!(report.tallies().all(|(_, _, tally)| tally.recorded == tally.now), "{report}");
         assert_eq!(report.into_result().unwrap().cases(), count);
@@ -210,4 +211,41 @@ fn a_replay_tells_when_the_schema_has_changed() {
     let cases = Cases::open(&file).unwrap();
     assert!(!cases.replay::<Rating>().to_string().contains("another schema"));
     assert_has(&cases.replay::<Stricter>().to_string(), "1 recorded under another schema");
+}
+
+#[test]
+fn contracts_that_share_a_name_replay_apart() {
+    #[derive(Debug, PartialEq, Contract)]
+    struct Page<T> {
+        items: Vec<T>,
+    }
+
+    let file = NamedTempFile::new().unwrap();
+    let journal = Journal::open(&file).unwrap();
+    // Each reply fails its own contract, and would pass its namesake.
+    let saying = |text| Script::new().say(text);
+    Vec::<u8>::request("Go.").journal(&journal).run(&saying("[true]")).unwrap_err();
+    Page::<u8>::request("Go.").journal(&journal).run(&saying(r#"{"items": [true]}"#)).unwrap_err();
+    let two = Reply::calling(["t1", "t2"].map(|id| Call::new(id, "Rating", GOOD)), "tool_use");
+    Action::request("Go.").journal(&journal).run(&Script::new().reply(two)).unwrap_err();
+
+    let cases = Cases::open(&file).unwrap();
+    let own = [cases.replay::<Vec<u8>>(), cases.replay::<Box<Page<u8>>>(), cases.replay::<Called<Action>>()];
+    assert_eq!(own.map(|report| report.into_result().unwrap().cases()), [1; 3]);
+    let namesakes = [cases.replay::<Vec<bool>>(), cases.replay::<Page<bool>>(), cases.replay::<Calls<Action>>()];
+    assert_eq!(namesakes.map(|report| report.cases()), [0; 3]);
+    let names: Vec<_> = cases.iter().filter_map(|case| case.contract()).collect();
+    assert_eq!(names, ["list<u8>", "Page<u8>", "Called<Action>"]);
+}
+
+#[test]
+fn a_file_that_was_deleted_or_moved_is_made_again() {
+    let directory = tempfile::tempdir().unwrap();
+    let [path, rotated] = ["journal", "journal.1"].map(|name| directory.path().join(name));
+    let journal = Journal::open(&path).unwrap();
+    fs::remove_file(&path).unwrap();
+    fail_once(&journal, "first");
+    fs::rename(&path, &rotated).unwrap();
+    fail_once(&journal, "second");
+    assert_eq!([rotated, path].map(replies), [["first"], ["second"]]);
 }

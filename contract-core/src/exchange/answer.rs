@@ -1,13 +1,16 @@
 //! What can be asked for, and where in a reply it must be.
 
+use jiter::Jiter;
+
+use super::label::label;
 use super::{Definition, Reply, SetupError, Wanted, tools};
 use crate::contract::Limits;
 use crate::contract::check::check;
 use crate::contract::cursor::Cursor;
 use crate::contract::decode::{Decode, Root};
 use crate::contract::schema::Described;
-use crate::contract::shape::read_root;
-use crate::report::Rejection;
+use crate::contract::shape::{WRAPPER_KEY, read_root};
+use crate::report::{Kind, Rejection};
 
 /// What a request can ask for: a contract, or the [`Called`](super::Called) or
 /// [`Calls`](super::Calls) of an enum of tools. Name it in bounds; its items are not public API.
@@ -20,6 +23,10 @@ pub trait Answer<C: ?Sized = ()>: Sized {
     #[doc(hidden)]
     const NAME: &'static str;
 
+    /// The name in a journal, which tells `Page<A>` from `Page<B>`, and one call from many.
+    #[doc(hidden)]
+    fn label() -> String;
+
     #[doc(hidden)]
     fn wanted(ctx: &C) -> Result<Wanted, SetupError>;
 
@@ -29,6 +36,10 @@ pub trait Answer<C: ?Sized = ()>: Sized {
 
 impl<T: Root + Decode<C>, C: ?Sized> Answer<C> for T {
     const NAME: &'static str = <T as Root>::NAME;
+
+    fn label() -> String {
+        label::<T>(<T as Root>::NAME)
+    }
 
     fn wanted(ctx: &C) -> Result<Wanted, SetupError> {
         Definition::of::<T, C>(ctx).map(Wanted::Value)
@@ -47,4 +58,17 @@ impl<T: Root + Decode<C>, C: ?Sized> Answer<C> for T {
 pub fn read<T: Root + Decode<C>, C: ?Sized>(cx: &mut Cursor<'_>, ctx: &C, wrapping: bool) -> Option<T> {
     let wrapped = wrapping && Described::is_wrapped::<T, C>(ctx);
     read_root(cx, wrapped, |cx| T::decode(cx, ctx))
+}
+
+/// Checks `json` where nothing tells whether its writer saw the full schema or a dialect's, which
+/// may have a wrapper. As with an untagged enum, the first form that is not malformed is taken.
+pub(crate) fn wrapped_or_bare<T>(json: &str, check: impl Fn(bool) -> Result<T, Rejection>) -> Result<T, Rejection> {
+    let mut jiter = Jiter::new(json.as_bytes());
+    let may_be_wrapped = matches!(jiter.next_object(), Ok(Some(WRAPPER_KEY)))
+        && jiter.next_skip().is_ok()
+        && matches!(jiter.next_key(), Ok(None));
+    let is_malformed = |result: &Result<T, Rejection>| result.as_ref().is_err_and(|why| why.kind() == Kind::Malformed);
+    let first = check(may_be_wrapped);
+    let second = (may_be_wrapped && is_malformed(&first)).then(|| check(false));
+    second.filter(|second| !is_malformed(second)).unwrap_or(first)
 }

@@ -23,7 +23,7 @@ pub(crate) trait Recorder: Send + Sync {
 }
 
 pub(crate) struct Failed<'a> {
-    pub contract: &'static str,
+    pub contract: &'a str,
     pub trace_id: &'a str,
     /// From 1.
     pub attempt: usize,
@@ -119,6 +119,7 @@ pub enum Verdict<A, X = &'static ()> {
 /// All that does not depend on the types, so that it is compiled once.
 struct State {
     contract: &'static str,
+    label: fn() -> String,
     request: Request,
     /// How many of the request's messages were in the first request.
     fresh: usize,
@@ -145,7 +146,7 @@ impl<A, X: Deref> Ask<A, X> {
 
 impl<A: Answer<X::Target>, X: Deref> Exchange<A, X> {
     pub(super) fn new(settings: Settings, context: X) -> Result<Self, SetupError> {
-        let state = State::new(A::NAME, A::wanted(&context)?, settings)?;
+        let state = State::new(A::NAME, A::label, A::wanted(&context)?, settings)?;
         Ok(Self { state, context, answer: PhantomData })
     }
 
@@ -238,7 +239,12 @@ impl<A, X> Candidate<A, X> {
 }
 
 impl State {
-    fn new(contract: &'static str, wanted: Wanted, settings: Settings) -> Result<Box<Self>, SetupError> {
+    fn new(
+        contract: &'static str,
+        label: fn() -> String,
+        wanted: Wanted,
+        settings: Settings,
+    ) -> Result<Box<Self>, SetupError> {
         let Settings {
             mut messages,
             system,
@@ -264,6 +270,7 @@ impl State {
         let span = trace::exchange(contract, &trace_id);
         Ok(Box::new(Self {
             contract,
+            label,
             fresh: messages.len(),
             request: Request {
                 wanted,
@@ -310,11 +317,12 @@ impl State {
     }
 
     fn log(&self, reply: &Reply, rejection: &Rejection, by_verify: bool) -> Option<io::Error> {
-        let Self { contract, request, evidence: Evidence { trace_id, attempts }, .. } = self;
+        let Self { label, request, evidence: Evidence { trace_id, attempts }, .. } = self;
         trace::rejected(&self.attempt_span, trace_id, rejection);
-        let (attempt, input) = (attempts.len() + 1, self.input());
+        let recorder = self.recorder.as_ref()?;
+        let (contract, attempt, input) = (&label(), attempts.len() + 1, self.input());
         let failed = Failed { contract, trace_id, attempt, request, input, reply, rejection, by_verify };
-        let error = self.recorder.as_ref()?.record(&failed).err()?;
+        let error = recorder.record(&failed).err()?;
         trace::unrecorded(&self.attempt_span, trace_id, &error);
         Some(error)
     }

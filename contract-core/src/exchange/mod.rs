@@ -6,6 +6,7 @@
 mod answer;
 mod ask;
 mod drive;
+mod label;
 mod machine;
 mod message;
 mod model;
@@ -23,6 +24,7 @@ mod verify;
 pub use answer::Answer;
 #[doc(hidden)]
 pub use answer::read;
+pub(crate) use answer::wrapped_or_bare;
 pub use ask::{Ask, Input};
 pub use machine::{Candidate, Exchange, Step, Verdict};
 pub(crate) use machine::{Failed, Recorder};

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use super::label::label;
 use super::{Answer, Call, Definition, Reply, SetupError, ToolResult, Wanted};
 use crate::contract::check::{alone, check, unread};
 use crate::contract::cursor::Cursor;
@@ -44,6 +45,18 @@ impl<T> Called<T> {
     pub fn result(&self, content: impl Into<String>) -> ToolResult {
         ToolResult::new(&self.id, self.name, content)
     }
+
+    pub(crate) fn judge_as<C: ?Sized>(
+        reply: &Reply,
+        wrapping: bool,
+        ctx: &C,
+        limits: &Limits,
+    ) -> Result<Self, Rejection>
+    where
+        T: Toolbox<C>,
+    {
+        judge_one(reply, T::TOOLS, limits, |index, cx| T::read(index, cx, ctx, wrapping))
+    }
 }
 
 /// One call or more, all of which have passed. It derefs to a slice.
@@ -70,17 +83,25 @@ impl<T> IntoIterator for Calls<T> {
 impl<T: Toolbox<C>, C: ?Sized> Answer<C> for Called<T> {
     const NAME: &'static str = T::NAME;
 
+    fn label() -> String {
+        format!("Called<{}>", label::<T>(T::NAME))
+    }
+
     fn wanted(ctx: &C) -> Result<Wanted, SetupError> {
         T::define(ctx).map(Wanted::Call)
     }
 
     fn judge(reply: &Reply, ctx: &C, limits: &Limits) -> Result<Self, Rejection> {
-        judge_one(reply, T::TOOLS, limits, |index, cx| T::read(index, cx, ctx, reply.asked.wrapped))
+        Self::judge_as(reply, reply.asked.wrapped, ctx, limits)
     }
 }
 
 impl<T: Toolbox<C>, C: ?Sized> Answer<C> for Calls<T> {
     const NAME: &'static str = T::NAME;
+
+    fn label() -> String {
+        format!("Calls<{}>", label::<T>(T::NAME))
+    }
 
     fn wanted(ctx: &C) -> Result<Wanted, SetupError> {
         T::define(ctx).map(Wanted::Calls)

@@ -127,10 +127,16 @@ impl Cases {
     }
 
     fn run<'s, A: Answer<C>, C: ?Sized, B: Borrow<C>>(&'s self, mut context: impl FnMut(&'s Case) -> B) -> Report {
-        let name = self.contract.as_deref().unwrap_or(A::NAME);
-        let mut report = Report::new(&self.path, name, &self.bad_lines);
+        let label = self.contract.clone().unwrap_or_else(A::label);
+        // A person may leave out the type arguments, and write in any case.
+        let typed = [&label, self.contract.as_deref().unwrap_or(A::NAME)];
+        let mut report = Report::new(&self.path, &label, &self.bad_lines);
         for case in &self.cases {
-            if let Some(other) = case.contract.as_ref().filter(|contract| !contract.eq_ignore_ascii_case(name)) {
+            let is_ours = |name: &str| match case.recorded {
+                Some(_) => name == label,
+                None => typed.iter().any(|ours| ours.eq_ignore_ascii_case(name)),
+            };
+            if let Some(other) = case.contract.as_ref().filter(|name| !is_ours(name)) {
                 if case.recorded.is_some() || self.skipping.iter().any(|known| known.eq_ignore_ascii_case(other)) {
                     report.skip(other);
                 } else {

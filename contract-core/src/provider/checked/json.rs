@@ -1,0 +1,192 @@
+//! JSON on its way through serde. Unlike a `Value`, it keeps repeated keys and every digit, and
+//! gives no key a meaning of its own.
+
+use std::fmt;
+
+use jiter::{Jiter, Peek};
+use serde::de::value::MapDeserializer;
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::value::RawValue;
+use serde_json::{Number, Value};
+
+use crate::exchange::BoxError;
+
+/// Asked for a newtype of this name, serde_json gives a map from the name to the value's text.
+const RAW: &str = "$serde_json::private::RawValue";
+
+/// With `arbitrary_precision`, serde_json gives a number as a map with this key.
+const NUMBER: &str = "$serde_json::private::Number";
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Json {
+    Scalar(Value),
+    Text(Box<RawValue>),
+    Array(Vec<Json>),
+    Object(#[serde(serialize_with = "as_map")] Vec<(String, Json)>),
+}
+
+fn as_map<S: Serializer>(members: &[(String, Json)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(members.iter().map(|(key, value)| (key, value)))
+}
+
+impl Json {
+    /// Takes apart text that has been checked, and so has a bounded depth.
+    pub fn parse(text: &str) -> Result<Self, BoxError> {
+        let mut jiter = Jiter::new(text.as_bytes());
+        let peek = jiter.peek()?;
+        Self::read(&mut jiter, peek)
+    }
+
+    fn read(jiter: &mut Jiter<'_>, peek: Peek) -> Result<Self, BoxError> {
+        Ok(match peek {
+            Peek::Object => {
+                let (mut members, mut next) = (Vec::new(), jiter.known_object()?.map(str::to_owned));
+                while let Some(key) = next {
+                    let peek = jiter.peek()?;
+                    members.push((key, Self::read(jiter, peek)?));
+                    next = jiter.next_key()?.map(str::to_owned);
+                }
+                Self::Object(members)
+            }
+            Peek::Array => {
+                let (mut items, mut next) = (Vec::new(), jiter.known_array()?);
+                while let Some(peek) = next {
+                    items.push(Self::read(jiter, peek)?);
+                    next = jiter.array_step()?;
+                }
+                Self::Array(items)
+            }
+            Peek::String => Self::Scalar(jiter.known_str()?.into()),
+            Peek::True | Peek::False => Self::Scalar(jiter.known_bool(peek)?.into()),
+            Peek::Null => Self::Scalar(jiter.known_null()?.into()),
+            _ => Self::number(str::from_utf8(jiter.next_number_bytes()?)?)?,
+        })
+    }
+
+    /// It stays text only if a `Number` would change it.
+    fn number(digits: &str) -> serde_json::Result<Self> {
+        match digits.parse::<Number>() {
+            Ok(number) if number.to_string() == digits => Ok(Self::Scalar(number.into())),
+            _ => RawValue::from_string(digits.to_owned()).map(Self::Text),
+        }
+    }
+
+    /// The text as it stands if serde_json still has it, and otherwise written anew.
+    pub fn text_of<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Box<RawValue>, D::Error> {
+        match deserializer.deserialize_newtype_struct(RAW, Any { asked_for_text: true })? {
+            Self::Text(text) => Ok(text),
+            json => serde_json::value::to_raw_value(&json).map_err(de::Error::custom),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Any {
+    asked_for_text: bool,
+}
+
+const ANY: Any = Any { asked_for_text: false };
+
+impl<'de> DeserializeSeed<'de> for Any {
+    type Value = Json;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Json, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+macro_rules! visit {
+    ($convert:expr; $($method:ident($ty:ty))*) => {$(
+        fn $method<E: de::Error>(self, value: $ty) -> Result<Json, E> {
+            $convert(value).map_err(E::custom)
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for Any {
+    type Value = Json;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("any JSON value")
+    }
+
+    visit!(|value| serde_json::to_value(value).map(Json::Scalar); visit_bool(bool) visit_i64(i64) visit_u64(u64) visit_str(&str));
+    visit!(|value| Json::number(&format!("{value}")); visit_i128(i128) visit_u128(u128));
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Json, E> {
+        let number = Number::from_f64(value).ok_or_else(|| E::invalid_value(de::Unexpected::Float(value), &self))?;
+        Ok(Json::Scalar(number.into()))
+    }
+
+    fn visit_unit<E>(self) -> Result<Json, E> {
+        Ok(Json::Scalar(Value::Null))
+    }
+
+    fn visit_none<E: de::Error>(self) -> Result<Json, E> {
+        self.visit_unit()
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<Json, D::Error> {
+        ANY.deserialize(deserializer)
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<Json, D::Error> {
+        ANY.deserialize(deserializer)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Json, A::Error> {
+        std::iter::from_fn(|| seq.next_element_seed(ANY).transpose()).collect::<Result<_, _>>().map(Json::Array)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Json, A::Error> {
+        let mut members = Vec::new();
+        while let Some(key) = map.next_key_seed(Key(self))? {
+            let Some(key) = key else {
+                return RawValue::from_string(map.next_value()?).map(Json::Text).map_err(de::Error::custom);
+            };
+            members.push((key, map.next_value_seed(ANY)?));
+        }
+        if let [(key, Json::Scalar(Value::String(digits)))] = &members[..]
+            && key == NUMBER
+            && let Ok(number) =
+                Number::deserialize(MapDeserializer::<_, A::Error>::new([(NUMBER, &**digits)].into_iter()))
+        {
+            return Ok(Json::Scalar(number.into()));
+        }
+        Ok(Json::Object(members))
+    }
+}
+
+/// A key of the data, or `None` for serde_json's sign that raw text follows. Asked for an option,
+/// a real key gives `Some` or its own text, and the sign gives a borrowed string.
+struct Key(Any);
+
+impl<'de> DeserializeSeed<'de> for Key {
+    type Value = Option<String>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        if self.0.asked_for_text { deserializer.deserialize_option(self) } else { self.visit_some(deserializer) }
+    }
+}
+
+impl<'de> Visitor<'de> for Key {
+    type Value = Option<String>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a key")
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        String::deserialize(deserializer).map(Some)
+    }
+
+    fn visit_str<E>(self, key: &str) -> Result<Self::Value, E> {
+        Ok(Some(key.to_owned()))
+    }
+
+    fn visit_borrowed_str<E>(self, key: &'de str) -> Result<Self::Value, E> {
+        Ok((key != RAW).then(|| key.to_owned()))
+    }
+}
