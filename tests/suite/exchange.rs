@@ -289,11 +289,13 @@ fn evidence_serializes_every_attempt() {
     let accepted = Count::request("Count.").trace_id("t").fallback(&fallback).run(&model).unwrap();
     let attempts = json!([
         {
-            "raw": INVALID, "stop": "stop", "model": null, "usage": {"input": 0, "output": 0}, "fallback": false,
+            "raw": INVALID, "calls": [], "stop": "stop", "refusal": null,
+            "model": null, "usage": {"input": 0, "output": 0}, "fallback": false,
             "kind": "invalid", "faults": [{"path": "", "code": "rule", "message": "n must not be 13"}], "omitted": 0,
         },
         {
-            "raw": GOOD, "stop": "end_turn", "model": "big", "usage": {"input": 9, "output": 4}, "fallback": true,
+            "raw": GOOD, "calls": [], "stop": "end_turn", "refusal": null,
+            "model": "big", "usage": {"input": 9, "output": 4}, "fallback": true,
             "kind": null, "faults": [], "omitted": 0,
         },
     ]);

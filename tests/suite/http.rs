@@ -6,7 +6,7 @@ use contract_core::exchange::{AsyncModel, Model};
 use contract_core::http::Client;
 use contract_core::provider::{ErrorKind, Provider, ProviderError, Wire};
 use contract_core::stream::{AsyncStreamModel, Event, StreamModel, Text};
-use contract_core::{Contract, Error, Reply};
+use contract_core::{Contract, Error, Reply, Script};
 use futures_util::{FutureExt, StreamExt};
 
 use crate::loopback::{KEY, Server, Step, respond};
@@ -173,7 +173,7 @@ fn a_redirect_is_not_followed() {
 fn the_key_is_in_no_debug_and_no_error() {
     let echo = format!(r#"{{"error":{{"message":"Incorrect key {KEY}"}}}}"#);
     let server = Server::start([respond(401, &*echo), respond(200, &*echo), respond(200, format!("data: {echo}\n\n"))]);
-    let builder = server.client(chat());
+    let builder = server.client(chat().option("api_key", KEY));
     let mut client = builder.clone().build().unwrap();
     let errors = [
         call(&client).unwrap_err(),
@@ -235,6 +235,73 @@ fn an_abort_closes_the_connection_and_is_repaired() {
 fn a_credential_in_a_header_or_the_url_is_struck_too() {
     let server = Server::start([respond(401, "token-one, token two, token%20two, token-three")]);
     let url = format!("{}/?key=token%20two&v=1", server.url.replace("//", "//token-three@"));
-    let client = server.client(chat()).base_url(url).header("x-gateway", "Bearer token-one").build().unwrap();
+    let client = server.client(Wire::new(Provider::Gemini, "model"));
+    let client = client.base_url(url).header("x-gateway", "Bearer token-one").build().unwrap();
     assert_eq!(call(&client).unwrap_err().to_string(), "HTTP 401: [secret], [secret], [secret], [secret]");
+}
+
+#[test]
+fn a_key_is_struck_in_any_spelling_and_an_ordinary_value_is_not() {
+    let echo = r"sk-a/b+c sk-a\/b\u002Bc sk-a%2Fb%2bc; the beta fast-mode is not in version 2026-10";
+    let server = Server::start([respond(401, echo)]);
+    let client = server.client(chat()).base_url(format!("{}?api-version=2026-10", server.url));
+    let error = call(&client.api_key("sk-a/b+c").header("x-beta", "fast-mode").build().unwrap()).unwrap_err();
+    assert_eq!(error.to_string(), "HTTP 401: [secret] [secret] [secret]; the beta fast-mode is not in version 2026-10");
+}
+
+#[test]
+fn a_password_in_the_url_is_a_secret_and_never_displaces_the_key() {
+    let server = Server::start([respond(401, "no user has Basic dXNlcjpwQHNz or p@ss")]);
+    let with_password = |wire| server.client(wire).base_url(server.url.replace("//", "//user:p%40ss@")).build();
+    assert_has(&with_password(chat()).unwrap_err().to_string(), "`authorization` header");
+
+    let error = call(&with_password(Wire::new(Provider::Gemini, "model")).unwrap()).unwrap_err();
+    assert_eq!(error.to_string(), "HTTP 401: no user has Basic [secret] or [secret]");
+    ["authorization: Basic dXNlcjpwQHNz\r", KEY].iter().for_each(|part| assert_has(&server.requests()[0], part));
+}
+
+#[test]
+fn the_clients_errors_do_not_repeat_the_prompt() {
+    let server = Server::start(vec![respond(422, "Cannot parse Review it."); 2]);
+    let mut client = server.client(chat()).build().unwrap();
+    let errors = [call(&client).unwrap_err(), client.stream(&request()).last().unwrap().unwrap_err()];
+    assert_eq!(errors.map(|error| error.to_string()), ["HTTP 422: Cannot parse [prompt]"; 2]);
+}
+
+#[test]
+fn a_connection_that_drops_after_the_stop_reason_costs_nothing() {
+    let whole = String::from_utf8(file("openai-chat/stream-text.sse")).unwrap();
+    let before = |text| Step::Cut(whole[..whole.find(text).unwrap()].into());
+    let server = Server::start([before("data: [DONE]"), before("\"stop\"")]);
+    let client = server.client(chat()).build().unwrap();
+    let last = || Sampled::request("Review it.").stream(&client, Text::new()).last().unwrap();
+    assert!(matches!(last(), Event::Accepted(accepted) if accepted.evidence.usage().output > 0));
+    assert!(matches!(last(), Event::Failed(_)));
+}
+
+#[test]
+fn the_tokens_of_a_response_that_failed_and_was_tried_again_are_counted() {
+    let failed = r#"{"status":"failed","usage":{"input_tokens":1000,"output_tokens":0}}"#;
+    let good = respond(200, file("openai-responses/clean-text.json"));
+    let server = Server::start([vec![respond(200, failed); 5], vec![good]].concat());
+    let client = server.client(Wire::new(Provider::OpenAi, "model")).build().unwrap();
+    let run = || Sampled::request("Review it.").run(&client);
+    assert_eq!(run().unwrap_err().evidence().unwrap().usage().input, 3000);
+    assert_eq!(run().unwrap().evidence.usage().input / 1000, 2);
+}
+
+#[tokio::test]
+async fn a_contract_that_the_fallback_cannot_take_sends_nothing() {
+    let (server, first) = (Server::start([]), Script::new());
+    let client = server.client(chat()).build().unwrap();
+    let ask = || std::collections::BTreeMap::<String, u8>::request("Count.").fallback(&client);
+    let failed = |event| if let Some(Event::Failed(error)) = event { error } else { panic!("{event:?}") };
+    let errors = [
+        ask().run(&first).unwrap_err(),
+        ask().run_async(&first).await.unwrap_err(),
+        failed(ask().stream(&first, Text::new()).next()),
+        failed(ask().stream_async(&first, Text::new()).next().await),
+    ];
+    errors.iter().for_each(|error| assert_has(&format!("{error:?}"), "is a map"));
+    assert!(first.requests().is_empty());
 }

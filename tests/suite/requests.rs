@@ -1,8 +1,11 @@
 //! The bodies that are sent, the repair turn above all.
 
+use std::collections::BTreeSet;
+
+use contract_core::exchange::ToolResult;
 use contract_core::provider::{ErrorKind, Mode, Provider, Wire};
 use contract_core::stream::Delta;
-use contract_core::{Contract, Limits, Message, Part, Reply, Request, Script};
+use contract_core::{Call, Contract, Limits, Message, Part, Reply, Request, Script};
 use contract_examples::{Desk, Review, Ticket};
 use serde_json::{Value, json};
 
@@ -242,4 +245,66 @@ fn a_mode_that_cannot_keep_the_order_is_refused_unless_order_is_lifted() {
 fn a_models_name_stays_one_segment_of_the_path() {
     assert_eq!(Wire::new(Provider::Gemini, "models/gemini-3.5").path(), "/v1beta/models/gemini-3.5:generateContent");
     assert_eq!(Wire::new(Provider::Gemini, "../x?y#").path(), "/v1beta/models/..%2Fx%3Fy%23:generateContent");
+}
+
+fn sent(provider: Provider, history: &[Message]) -> Vec<Value> {
+    let exchange = Sampled::request(history).prompt("").start().unwrap();
+    turns(&body(&Wire::new(provider, "model"), exchange.request())).clone()
+}
+
+#[test]
+fn arguments_in_a_history_are_always_a_json_object() {
+    for arguments in ["", "{oops"] {
+        let call = json!({ "id": "1", "function": { "name": "review", "arguments": arguments } });
+        let response = json!({ "choices": [{ "message": { "tool_calls": [call] }, "finish_reason": "stop" }] });
+        let wire = Wire::new(Provider::OpenAiCompatible, "model");
+        let history = [wire.decode(&samples::request(), 200, response.to_string().as_bytes()).unwrap().to_message()];
+        assert_eq!(sent(Provider::OpenAiCompatible, &history)[0]["tool_calls"][0]["function"]["arguments"], "{}");
+        assert_eq!(sent(Provider::OpenAi, &history)[0]["arguments"], "{}");
+    }
+}
+
+#[test]
+fn calls_without_ids_get_them_where_a_provider_needs_them() {
+    let calls = Reply::calling(["a", "b"].map(|name| Call::new("", name, "{}")), "STOP").to_message();
+    let results = Message::ToolResults(["b", "a"].map(|name| ToolResult::new("", name, "Done.")).into());
+    let history = [calls.clone(), results.clone(), calls, results];
+
+    let turns = sent(Provider::Anthropic, &history);
+    let ids = |turn: usize, key: &str| [0, 1].map(|at| turns[turn]["content"][at][key].as_str().unwrap());
+    let ([a, b], [c, d]) = (ids(0, "id"), ids(2, "id"));
+    assert_eq!([ids(1, "tool_use_id"), ids(3, "tool_use_id")], [[b, a], [d, c]]);
+    assert_eq!(BTreeSet::from(["", a, b, c, d]).len(), 5);
+
+    assert_eq!(sent(Provider::OpenAi, &history)[2]["call_id"], b);
+    assert_eq!(sent(Provider::OpenAiChat, &history)[1]["tool_call_id"], b);
+    assert_eq!(sent(Provider::Gemini, &history)[0]["parts"][0]["functionCall"].get("id"), None);
+}
+
+#[test]
+fn blank_text_is_not_sent_to_anthropic() {
+    let call = json!({ "type": "tool_use", "id": "1", "name": "review", "input": {} });
+    let response = json!({ "content": [{ "type": "text", "text": "" }, call], "stop_reason": "tool_use" }).to_string();
+    let reply = Wire::new(Provider::Anthropic, "model").decode(&samples::request(), 200, response.as_bytes()).unwrap();
+    let history = [
+        Message::User(vec!["".into(), "Hi.".into()]),
+        Message::assistant(" "),
+        reply.to_message(),
+        Message::user("\n"),
+    ];
+    let contents: Vec<_> = sent(Provider::Anthropic, &history).iter().map(|turn| turn["content"].clone()).collect();
+    let text = |text| json!([{ "type": "text", "text": text }]);
+    assert_eq!(contents, [text("Hi."), json!([call]), text("(empty)")]);
+}
+
+#[test]
+fn options_add_up_and_stay_with_their_model() {
+    let (first, second) = (Script::new().reply(Reply::new("", "refusal")), Script::new());
+    let ask = Sampled::request("Review it.")
+        .option("metadata", json!({ "a": 1, "b": 1 }))
+        .option("metadata", json!({ "b": null, "c": 1 }));
+    ask.fallback(&second).run(&first).unwrap_err();
+    let wire = Wire::new(Provider::OpenAi, "model").option("metadata", json!({ "a": 0, "b": 0 }));
+    let metadata = [first, second].map(|model| body(&wire, &model.requests()[0])["metadata"].take());
+    assert_eq!(metadata, [json!({ "a": 1, "c": 1 }), json!({ "a": 0, "b": 0 })]);
 }

@@ -1,10 +1,10 @@
 //! Every sample in `tests/wire` reads as `expected.jsonl` says.
 
-use contract_core::provider::{Mode, Provider, ProviderError, Wire};
+use contract_core::provider::{ErrorKind, Mode, Provider, ProviderError, Wire};
 use contract_core::stream::Delta;
-use contract_core::{Contract, Reply, Request, Script, StopClass, Usage};
+use contract_core::{Contract, Error, Reply, Request, Script, StopClass, Usage};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// The samples' reply type.
 #[derive(Debug, Contract)]
@@ -196,6 +196,7 @@ fn two_candidate_answers_are_no_answer() {
     for (provider, body) in bodies {
         let reply = Wire::new(provider, "model").decode(&request(), 200, body.as_bytes()).unwrap();
         assert_eq!((reply.stop().class(), reply.stop().as_str()), (StopClass::Unknown, "several_answers"));
+        assert_eq!(reply.text(), "{}\n{}", "{provider:?}");
     }
 }
 
@@ -259,4 +260,112 @@ fn streamed_calls_that_share_an_index_stay_apart() {
     let reply = streamed(Provider::OpenAiCompatible, Mode::Tool, &body).unwrap();
     let calls: Vec<_> = reply.calls().iter().map(|call| (&*call.id, &*call.arguments)).collect();
     assert_eq!(calls, [("a", "[1]"), ("b", "[2]")]);
+}
+
+#[test]
+fn every_streamed_candidate_is_kept() {
+    let events = [
+        (Provider::OpenAiChat, r#"{"choices":[{"index":@,"delta":{"content":"[@]"},"finish_reason":"stop"}]}"#),
+        (
+            Provider::Gemini,
+            r#"{"candidates":[{"index":@,"content":{"parts":[{"text":"[@]"}]},"finishReason":"STOP"}]}"#,
+        ),
+    ];
+    for (provider, event) in events {
+        let body = ["0", "1", "0", "1"].map(|index| format!("data: {}\n\n", event.replace('@', index))).concat();
+        let reply = streamed(provider, Mode::Native, &body).unwrap();
+        assert_eq!((reply.stop().as_str(), reply.text()), ("several_answers", "[0][0]\n[1][1]"));
+    }
+}
+
+#[test]
+fn json_that_is_no_response_is_unreadable() {
+    for provider in [Provider::Anthropic, Provider::OpenAi, Provider::OpenAiChat, Provider::Gemini] {
+        for body in ["{}", r#"{"status": "ok", "model": "m"}"#] {
+            let error = Wire::new(provider, "model").decode(&request(), 200, body.as_bytes()).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Unreadable, "{provider:?}: {body}");
+        }
+    }
+}
+
+#[test]
+fn a_response_that_failed_midway_is_in_the_evidence() {
+    let responses = r#"{"status":"failed","error":{"code":"server_error","message":"Lost."},
+        "output":[{"type":"message","content":[{"type":"output_text","text":"{"}]}],
+        "usage":{"input_tokens":9,"output_tokens":1}}"#;
+    let chat = r#"{"error":{"code":502,"message":"Lost."},"choices":[{"message":{"content":"{"}}],
+        "usage":{"prompt_tokens":9,"completion_tokens":1}}"#;
+    for (provider, body) in [(Provider::OpenAi, responses), (Provider::OpenAiCompatible, chat)] {
+        let model = |request: &Request| Wire::new(provider, "model").decode(request, 200, body.as_bytes());
+        let Err(Error::Model(failure)) = Sampled::request("Review it.").run(model) else { panic!() };
+        let [only] = failure.evidence.attempts() else { panic!("{failure:?}") };
+        assert_eq!((&*only.raw(), only.usage(), &*failure.to_string()), ("{", Usage::new(9, 1), "HTTP 200: Lost."));
+    }
+}
+
+#[test]
+fn serialized_evidence_has_the_calls_and_the_words_of_a_refusal() {
+    let attempt = |name: &str| {
+        let reply = Wire::new(Provider::OpenAiChat, "model").decode(&request(), 200, &file(name)).unwrap();
+        let error = Sampled::request("Review it.").run(&Script::new().reply(reply.clone())).unwrap_err();
+        (json!(error.evidence())["attempts"][0].take(), reply)
+    };
+    assert_eq!(attempt("openai-chat/refusal.json").0["refusal"], "I can't help with that.");
+    let (attempt, reply) = attempt("openai-chat/two-calls.json");
+    assert_eq!(
+        (&attempt["calls"][1]["id"], &attempt["calls"][1]["name"]),
+        (&json!(reply.calls()[1].id), &json!("review"))
+    );
+}
+
+#[test]
+fn events_that_are_not_the_providers_own_are_passed_over() {
+    let noise = "event: ping\ndata: still here\n\nevent: keepalive\ndata: {}\n\ndata:  \n\n";
+    for sample in all().iter().filter(|sample| sample.is_stream() && sample.accept) {
+        let body = String::from_utf8(file(&sample.file)).unwrap().replace("[DONE]", "[DONE] ");
+        let mut reader = sample.wire().stream_reader(&request());
+        sample.assert_streamed(
+            [reader.push(format!("{noise}{body}data: [DONE]\n\n").as_bytes()), reader.finish()].concat(),
+        );
+    }
+    let torn = streamed(Provider::Anthropic, Mode::Native, "event: content_block_delta\ndata: {\"ty\n\n");
+    assert_eq!(torn.unwrap_err().kind(), ErrorKind::Unreadable);
+    let plain = streamed(Provider::OpenAiChat, Mode::Native, "event: error\ndata: upstream gone\n\n");
+    assert_eq!(plain.unwrap_err().to_string(), "HTTP 200: upstream gone");
+}
+
+#[test]
+fn chat_content_may_be_parts_and_arguments_an_object() {
+    let parts =
+        r#"{"content":[{"type":"thinking","text":"Hm."},{"type":"text","text":"[1"},{"type":"text","text":"]"}]}"#;
+    let call = r#"{"tool_calls":[{"id":"1","function":{"name":"review","arguments":{"a":1.10,"a":2}}}]}"#;
+    for (mode, said, raw) in [(Mode::Native, parts, "[1]"), (Mode::Tool, call, r#"{"a":1.10,"a":2}"#)] {
+        let body = |key| format!(r#"{{"choices":[{{"{key}":{said},"finish_reason":"stop"}}]}}"#);
+        let whole = Wire::new(Provider::OpenAiCompatible, "model").decode(&request(), 200, body("message").as_bytes());
+        let in_pieces = streamed(Provider::OpenAiCompatible, mode, &format!("data: {}\n\n", body("delta")));
+        assert_eq!([whole.unwrap().raw(), in_pieces.unwrap().raw()], [raw; 2]);
+    }
+}
+
+#[test]
+fn an_error_does_not_repeat_the_prompt() {
+    const PROMPT: &str = "Ada Lovelace was diagnosed on Monday.\nShe is 36.";
+    let request = Sampled::request(PROMPT).start().unwrap().request().clone();
+    let validation =
+        json!({ "detail": [{ "loc": ["body", "messages", 1], "msg": "Field required", "input": PROMPT }] });
+    let bodies = [
+        (validation.to_string(), "body.messages.1: Field required"),
+        (json!({ "request": { "age": "36" } }).to_string(), "the response gives no reason"),
+        (json!({ "error": { "message": format!("Bad input {PROMPT:?}") } }).to_string(), "Bad input \"[prompt]"),
+        (format!("Cannot parse {PROMPT}"), "Cannot parse [prompt]"),
+    ];
+    let wire = Wire::new(Provider::OpenAiCompatible, "model");
+    for (body, message) in &bodies {
+        assert_eq!(
+            wire.decode(&request, 422, body.as_bytes()).unwrap_err().to_string(),
+            format!("HTTP 422: {message}")
+        );
+    }
+    let in_a_stream = wire.stream_reader(&request).push(format!("data: {}\n\n", bodies[2].0).as_bytes()).remove(0);
+    assert!(in_a_stream.unwrap_err().to_string().ends_with("[prompt]"));
 }

@@ -6,9 +6,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::task::{Context, Poll, Wake, Waker};
 
+use contract_core::exchange::Attempt;
+use contract_core::provider::{Provider, Wire};
 use contract_core::stream::{Delta, Event, Items, Provisional, Text};
-use contract_core::{Contract, Error, Message, Reply, Request, Script, StopClass, Usage};
+use contract_core::{Call, Code, Contract, Error, Limits, Message, Reply, Request, Script, StopClass, Usage};
 use futures_util::{StreamExt, stream};
+
+use crate::support::found;
 
 type Numbers = Vec<u8>;
 
@@ -149,7 +153,7 @@ fn a_model_that_is_pending_wakes_the_reader() {
 #[test]
 fn a_second_call_does_not_launder_the_first() {
     use contract_examples::{Desk, Ticket};
-    let begin = |id| Delta::Begin(Reply::calling([contract_core::Call::new(id, "save_ticket", "")], "stop"));
+    let begin = |id| Delta::Begin(Reply::calling([Call::new(id, "save_ticket", "")], "stop"));
     let invented = r#"{"category": "bug", "urgency": 1, "owner": "bob", "quote": "invented"}"#;
     let (model, desk) = (sending(vec![begin("1"), text(invented), begin("2"), text(r#"{"z":"#)]), Desk::new("Hello."));
     let Some(Event::Refused(refusal)) = Ticket::request("Hello.").context(&desk).stream(model, Text::new()).last()
@@ -166,4 +170,75 @@ fn a_later_clean_stop_does_not_undo_a_cut() {
         events(vec![text("[]"), Delta::Stop("length".into()), stop()]),
         ["restart Some(Truncated)", "refused for 0"]
     );
+}
+
+#[test]
+fn a_call_that_was_not_asked_for_aborts_the_stream() {
+    for (name, pulls) in [("list", 3), ("other", 1)] {
+        let pulled = AtomicUsize::new(0);
+        let model = |_: &Request| {
+            let call = [Delta::Begin(Reply::calling([Call::new("1", name, "")], "stop")), text("[1]")];
+            call.into_iter().cycle().take(100).map(Ok::<_, Infallible>).inspect(|_| _ = pulled.fetch_add(1, SeqCst))
+        };
+        let mut events = Numbers::request("Count.").stream(model, Text::new());
+        let why = events.find_map(|event| if let Event::Restart(why) = event { why } else { None }).unwrap();
+        assert_eq!((why.stop().class(), pulled.load(SeqCst)), (StopClass::Aborted, pulls));
+        assert_eq!(found::<()>(Err(why)), ["not_allowed"]);
+    }
+}
+
+/// The first attempt of an exchange whose model sends these events, and how many attempts there were.
+fn first_attempt(provider: Provider, events: &[&str]) -> (Attempt, usize) {
+    let body: String = events.iter().map(|event| format!("data: {event}\n\n")).collect();
+    let model = |request: &Request| {
+        let mut reader = Wire::new(provider, "model").stream_reader(request);
+        [reader.push(body.as_bytes()), reader.finish()].concat()
+    };
+    let evidence = match Numbers::request("Count.").stream(model, Text::new()).last().unwrap() {
+        Event::Refused(refusal) => refusal.evidence().clone(),
+        Event::Failed(error) => error.evidence().unwrap().clone(),
+        other => panic!("{other:?}"),
+    };
+    (evidence.attempts()[0].clone(), evidence.attempts().len())
+}
+
+#[test]
+fn a_stop_reason_is_read_before_the_text_that_comes_with_it() {
+    let gemini = r#"{"candidates":[{"content":{"parts":[{"text":"I cannot"}]},"finishReason":"@"}]}"#;
+    let chat = r#"{"choices":[{"delta":{"content":"I cannot"},"finish_reason":"@"}]}"#;
+    let cases = [
+        (Provider::Gemini, gemini, "SAFETY", Code::Declined, 1),
+        (Provider::Gemini, gemini, "STOP", Code::NotJson, 2),
+        (Provider::OpenAiChat, chat, "content_filter", Code::Declined, 1),
+    ];
+    for (provider, event, stop, code, count) in cases {
+        let (first, attempts) = first_attempt(provider, &[&event.replace('@', stop)]);
+        assert_eq!((first.stop().as_str(), first.faults()[0].code(), attempts), (stop, code, count));
+        assert_eq!(first.raw(), "I cannot");
+    }
+}
+
+#[test]
+fn what_a_provider_has_reported_outlives_an_abort_or_an_error() {
+    let prose = r#"{"choices":[{"delta":{"content":"No"}}],"usage":{"prompt_tokens":9,"completion_tokens":1}}"#;
+    let cut = r#"{"choices":[{"finish_reason":"length"}],"usage":{"prompt_tokens":9,"completion_tokens":1}}"#;
+    let failed =
+        r#"{"type":"response.failed","response":{"status":"failed","usage":{"input_tokens":9,"output_tokens":1}}}"#;
+    let cases = [
+        (Provider::OpenAiChat, &[prose][..], "aborted", 2),
+        (Provider::OpenAiChat, &[cut, r#"{"error":"Lost."}"#], "length", 1),
+        (Provider::OpenAi, &[failed], "failed", 1),
+    ];
+    for (provider, events, stop, count) in cases {
+        let (first, attempts) = first_attempt(provider, events);
+        assert_eq!((first.stop().as_str(), first.usage(), attempts), (stop, Usage::new(9, 1), count));
+    }
+}
+
+#[test]
+fn text_without_end_after_a_stop_reason_is_cut_at_the_size_limit() {
+    let endless = |_: &Request| std::iter::once(stop()).chain(std::iter::repeat(text("No."))).map(Ok::<_, Infallible>);
+    let last = Numbers::request("Count.").limits(Limits::default().reply_bytes(99)).stream(endless, Text::new()).last();
+    let Some(Event::Refused(refusal)) = last else { panic!("{last:?}") };
+    assert_eq!(refusal.rejection().stop().class(), StopClass::Aborted);
 }

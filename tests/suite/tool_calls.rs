@@ -101,12 +101,10 @@ fn one_call_too_many_does_not_launder_an_invented_quote() {
     let outcome = Action::request("Go.").context(&source).limits(limits).run(&model);
     assert!(matches!(outcome, Err(Error::Refused(refusal)) if refusal.kind() == Kind::Ungrounded));
 
-    // Nor when the stream is aborted in its last call.
-    for calls in [[GOOD, INVENTED], [INVENTED, ("cite", r#"{"oops": 1, "words": "red box"}"#)]] {
-        let model = Script::new().reply(turn(&calls));
-        let last = Cite::request("Go.").context(&source).stream(&model, Text::new()).last();
-        assert!(matches!(&last, Some(Event::Refused(refusal)) if refusal.kind() == Kind::Ungrounded), "{last:?}");
-    }
+    // Nor when the stream is aborted at the second call.
+    let model = Script::new().reply(turn(&[INVENTED, GOOD]));
+    let last = Cite::request("Go.").context(&source).stream(&model, Text::new()).last();
+    assert!(matches!(&last, Some(Event::Refused(refusal)) if refusal.kind() == Kind::Ungrounded), "{last:?}");
 }
 
 #[test]
@@ -153,10 +151,11 @@ fn a_contract_that_was_to_be_called_says_so_when_it_was_not() {
 #[test]
 fn an_abort_is_not_held_against_the_calls_before_it() {
     let (source, model) = (source(), Script::new().reply(turn(&[GOOD, INVENTED])));
-    let last = Cite::request("Go.").context(&source).stream(&model, Text::new()).last();
+    let ask = Cite::request("Go.").context(&source).policy(Policy::default().refuse(Kind::Malformed));
+    let last = ask.stream(&model, Text::new()).last();
     let Some(Event::Refused(refusal)) = last else { panic!("{last:?}") };
     assert_eq!(refusal.rejection().stop().class(), StopClass::Aborted);
-    assert_eq!(found::<()>(Err(refusal.rejection().clone())), ["not_allowed", "ungrounded /1/words"]);
+    assert_eq!(found::<()>(Err(refusal.rejection().clone())), ["not_allowed"]);
 }
 
 #[test]
@@ -171,4 +170,25 @@ fn a_call_too_many_is_not_told_the_faults_of_another() {
 fn a_tool_is_described_by_its_doc_comment() {
     let exchange = Done::request("Go.").start().unwrap();
     assert_eq!(exchange.request().wanted().definitions()[0].description(), Some("End the search."));
+}
+
+#[test]
+fn arguments_that_are_no_json_object_are_not_echoed() {
+    for arguments in [r#"{"words": "red box",}"#, r#"{"words": "#, "[]"] {
+        let model = Script::new().reply(turn(&[GOOD, ("cite", arguments)])).reply(turn(&[GOOD]));
+        Action::request_many("Go.").context(&source()).run(&model).unwrap();
+        assert_eq!(model.requests()[1].messages().iter().map(Message::role).collect::<Vec<_>>(), ["user", "user"]);
+    }
+}
+
+#[test]
+fn the_limit_on_a_complaint_is_for_all_calls_together() {
+    for (count, role) in [(80, "tool"), (5000, "user")] {
+        let model = Script::new().reply(turn(&vec![MALFORMED; count])).reply(turn(&[GOOD]));
+        Action::request("Go.").context(&source()).run(&model).unwrap();
+        let feedback = model.requests()[1].messages().last().unwrap().clone();
+        assert!(feedback.text().len() < 4096 + 128, "{} bytes", feedback.text().len());
+        assert_eq!(feedback.role(), role);
+        assert_has(&feedback.text(), "/page: expected an integer");
+    }
 }

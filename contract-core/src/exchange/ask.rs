@@ -6,9 +6,9 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::{Awaited, BoxError, Direct, Message, NoFallback, NoVerify, Policy, Recorder};
+use super::{Awaited, BoxError, Direct, Message, NoFallback, NoVerify, Options, Policy, Recorder};
 use crate::contract::Limits;
 use crate::report::Fault;
 
@@ -89,7 +89,7 @@ pub(crate) struct Settings {
     pub system: Option<String>,
     pub prompt: Option<String>,
     pub max_tokens: Option<u32>,
-    pub options: Map<String, Value>,
+    pub options: Options,
     pub policy: Policy,
     pub limits: Limits,
     pub trace_id: Option<String>,
@@ -132,9 +132,10 @@ impl<A, X, V, F> Ask<A, X, V, F> {
     }
 
     /// A field for the provider's request body, such as `temperature`. An object is merged with
-    /// the one that is there, and `null` removes a field.
+    /// the one that is there, and `null` removes a field. It is not for the fallback model, which
+    /// may be another provider's: give that its own with [`Wire::option`](crate::provider::Wire::option).
     pub fn option(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
-        self.settings.options.insert(key.into(), value.into());
+        self.settings.options.set(key.into(), value.into());
         self
     }
 

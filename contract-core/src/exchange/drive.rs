@@ -19,7 +19,7 @@ impl<A, X: Deref, V, F> Ask<A, X, V, F> {
         F: Model,
     {
         let Self { settings, context, mut verify, mut fallback, .. } = self;
-        let mut exchange = Exchange::new(settings, context)?;
+        let mut exchange = Exchange::new(settings, context)?.preflight(|request| fallback.preflight(request))?;
         loop {
             let model: &mut dyn Model = if exchange.on_fallback() { &mut fallback } else { &mut model };
             let reply = exchange.span().in_scope(|| model.call(exchange.request()));
@@ -45,7 +45,7 @@ impl<A, X: Deref, V, F> Ask<A, X, V, F> {
         F: AsyncModel,
     {
         let Self { settings, context, mut verify, mut fallback, .. } = self;
-        let mut exchange = Exchange::new(settings, context)?;
+        let mut exchange = Exchange::new(settings, context)?.preflight(|request| fallback.preflight(request))?;
         loop {
             let (request, span) = (exchange.request().clone(), exchange.span().clone());
             let reply = if exchange.on_fallback() {

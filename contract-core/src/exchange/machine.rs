@@ -11,8 +11,8 @@ use super::ask::Settings;
 use super::outcome::Refused;
 use super::policy::Retry;
 use super::{
-    Accepted, Answer, Ask, Attempt, BoxError, Error, Evidence, Failure, Message, Policy, Refusal, Reply, Request,
-    SetupError, Wanted, repair, trace,
+    Accepted, Answer, Ask, Attempt, BoxError, Error, Evidence, Failure, Message, Options, Policy, Refusal, Reply,
+    Request, SetupError, Unfinished, Wanted, repair, trace,
 };
 use crate::contract::Limits;
 use crate::report::{Fault, Rejection};
@@ -177,9 +177,13 @@ impl<A, X> Exchange<A, X> {
     }
 
     /// Ends the exchange because the request could not be answered.
-    pub fn fail(self, cause: impl Into<BoxError>) -> Error {
+    pub fn fail(mut self, cause: impl Into<BoxError>) -> Error {
+        let cause = cause.into();
+        if let Some(reply) = Unfinished::behind(&*cause) {
+            self.keep_unjudged(reply.clone());
+        }
         self.span().record("error.type", "model_error");
-        Error::Model(Failure { cause: cause.into(), evidence: self.state.end("model_error") })
+        Error::Model(Failure { cause, evidence: self.state.end("model_error") })
     }
 
     /// Hands the exchange to another model, from a fresh history, when the policy gives up on this
@@ -192,6 +196,14 @@ impl<A, X> Exchange<A, X> {
     /// Whether the next request is for the fallback model.
     pub fn on_fallback(&self) -> bool {
         self.state.on_fallback
+    }
+
+    /// Fails now if the fallback model is sure to fail later, when the first has been paid for.
+    pub(super) fn preflight(self, fallback: impl FnOnce(&Request) -> Result<(), BoxError>) -> Result<Self, Error> {
+        match fallback(self.request()) {
+            Ok(()) => Ok(self),
+            Err(cause) => Err(self.fail(cause)),
+        }
     }
 
     /// Keeps a reply that will get no verdict, since the exchange is about to fail.
@@ -310,6 +322,7 @@ impl State {
                 return false;
             }
             (self.on_fallback, self.tries_left) = (true, self.policy);
+            self.request.options = Options::default();
         }
         self.attempt_span =
             trace::attempt(&self.exchange_span, self.evidence.attempts.len() + 1, self.request.max_tokens);

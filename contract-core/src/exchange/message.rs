@@ -6,6 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 /// One turn of a conversation.
 ///
@@ -154,6 +155,11 @@ impl Call {
     /// A call with its arguments as raw JSON text.
     pub fn new(id: impl Into<String>, name: impl Into<String>, arguments: impl Into<String>) -> Self {
         Self { id: id.into(), name: name.into(), arguments: arguments.into() }
+    }
+
+    /// The arguments, if they are a JSON object. Servers parse a history's calls, and take no others.
+    pub(crate) fn object(&self) -> Option<Map<String, Value>> {
+        serde_json::from_str(&self.arguments).ok()
     }
 }
 

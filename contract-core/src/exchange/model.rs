@@ -17,6 +17,11 @@ pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
 pub trait Model {
     /// Sends one request.
     fn call(&mut self, request: &Request) -> Result<Reply, BoxError>;
+
+    /// Fails if no call could answer `request`. A fallback model is asked this before any call.
+    fn preflight(&self, _request: &Request) -> Result<(), BoxError> {
+        Ok(())
+    }
 }
 
 /// An async model: a client, a [`Script`](super::Script), or a closure `|request: Request|` that
@@ -32,6 +37,11 @@ pub trait AsyncModel {
 
     /// Sends one request.
     fn call_async(&mut self, request: Request) -> Self::Future;
+
+    /// Fails if no call could answer `request`. A fallback model is asked this before any call.
+    fn preflight(&self, _request: &Request) -> Result<(), BoxError> {
+        Ok(())
+    }
 }
 
 /// What a model function may return: a [`Reply`], or a `Result` of one.

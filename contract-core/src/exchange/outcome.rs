@@ -103,12 +103,15 @@ impl Attempt {
     }
 }
 
-/// `raw`, `stop`, `model`, `usage`, `fallback`, and the rejection's `kind`, `faults` and `omitted`.
+/// `raw`, `calls`, `stop`, `refusal`, `model`, `usage`, `fallback`, and the rejection's `kind`,
+/// `faults` and `omitted`.
 impl Serialize for Attempt {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut attempt = serializer.serialize_struct("Attempt", 8)?;
+        let mut attempt = serializer.serialize_struct("Attempt", 10)?;
         attempt.serialize_field("raw", &self.raw())?;
+        attempt.serialize_field("calls", self.reply.calls())?;
         attempt.serialize_field("stop", self.stop().as_str())?;
+        attempt.serialize_field("refusal", &self.reply.refusal())?;
         attempt.serialize_field("model", &self.reply.model())?;
         attempt.serialize_field("usage", &self.usage())?;
         attempt.serialize_field("fallback", &self.fallback)?;
@@ -224,6 +227,19 @@ impl fmt::Display for Failure {
 impl std::error::Error for Failure {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
         self.cause.source()
+    }
+}
+
+/// What a provider sent along with an error. As that error's source, it reaches the evidence
+/// through any model function.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("the response was left unfinished")]
+pub(crate) struct Unfinished(pub Reply);
+
+impl Unfinished {
+    pub fn behind<'e>(error: &'e (dyn std::error::Error + 'static)) -> Option<&'e Reply> {
+        std::iter::successors(Some(error), |error| error.source())
+            .find_map(|error| Some(&error.downcast_ref::<Self>()?.0))
     }
 }
 

@@ -1,8 +1,15 @@
 //! The turns that ask for a repair. They only ever append: providers sign what came before.
 
-use super::{Message, Reply, ToolResult, Wanted};
+use super::{Call, Message, Reply, ToolResult, Wanted};
 use crate::contract::Limits;
 use crate::report::{Code, Fault, Rejection, Segment};
+
+const CALL_AGAIN: &str = "Call again, with this corrected.";
+const WRITE_AGAIN: &str = "Send the whole reply again, corrected: only the JSON.";
+const NOT_RUN: &str = "This call was not run. Call again.";
+
+/// A complaint with fewer bytes than this could say nothing of use.
+const SHORTEST_COMPLAINT: usize = 128;
 
 pub(super) fn turns(reply: &Reply, rejection: &Rejection, wanted: &Wanted, limits: &Limits) -> Vec<Message> {
     // Anthropic's advice for this stop is to send the same request again.
@@ -10,40 +17,42 @@ pub(super) fn turns(reply: &Reply, rejection: &Rejection, wanted: &Wanted, limit
         return Vec::new();
     }
     let by_call = reply.asked.as_call || !reply.calls().is_empty() || !matches!(wanted, Wanted::Value(_));
-    let again = if by_call {
-        "Call again, with this corrected."
-    } else {
-        "Send the whole reply again, corrected: only the JSON."
+    let complaint = format!("{rejection}\n{}", if by_call { CALL_AGAIN } else { WRITE_AGAIN });
+    let answer = match reply.calls() {
+        _ if !can_be_echoed(reply, rejection) => None,
+        [] => Some(Message::user(&complaint)),
+        [call] if !matches!(wanted, Wanted::Calls(_)) => Some(Message::ToolResults(vec![failed(call, &complaint)])),
+        calls => results(calls, rejection, limits.complaint_bytes).map(Message::ToolResults),
     };
-    let complaint = |rejection: &Rejection| format!("{rejection}\n{again}");
-    if !can_be_echoed(reply, rejection) {
-        return vec![Message::user(complaint(rejection))];
-    }
-    if reply.calls().is_empty() {
-        return vec![reply.to_message(), Message::user(complaint(rejection))];
-    }
-    let indexed = reply.calls().len() > 1 || matches!(wanted, Wanted::Calls(_));
-    let of_the_turn = || {
-        let in_a_call = |fault: &Fault| matches!(fault.path().segments(), [Segment::Index(index), ..] if *index < reply.calls().len());
-        rejection.faults().iter().filter(move |fault| !in_a_call(fault)).cloned()
-    };
-    // Providers demand one result for each call.
-    let results = reply.calls().iter().enumerate().map(|(index, call)| {
-        let own: Vec<_> =
-            of_the_turn().chain(rejection.faults().iter().filter_map(|fault| fault.of_item(index))).collect();
-        let content = if !indexed {
-            complaint(rejection)
-        } else if own.is_empty() {
-            "This call was not run, since the turn was rejected. Send all calls again.".to_owned()
-        } else {
-            complaint(&Rejection::new("", reply.stop.clone(), own, limits.complaint_bytes))
-        };
-        ToolResult::new(&call.id, &call.name, content).error()
-    });
-    vec![reply.to_message(), Message::ToolResults(results.collect())]
+    answer.map_or_else(|| vec![Message::user(complaint)], |answer| vec![reply.to_message(), answer])
 }
 
-/// A cut-off or empty turn is refused by providers, and a huge one would be paid for again.
+/// A result for each call, as providers demand, with that call's faults while `bytes` last. There
+/// are none if the calls are too many for that.
+fn results(calls: &[Call], rejection: &Rejection, bytes: usize) -> Option<Vec<ToolResult>> {
+    let mut room = bytes.checked_sub(calls.len() * NOT_RUN.len()).filter(|&room| room >= SHORTEST_COMPLAINT)?;
+    let in_a_call =
+        |fault: &Fault| matches!(fault.path().segments(), [Segment::Index(index), ..] if *index < calls.len());
+    let results = calls.iter().enumerate().map(|(index, call)| {
+        let of_the_turn = rejection.faults().iter().filter(|fault| !in_a_call(fault)).cloned();
+        let own: Vec<_> =
+            of_the_turn.chain(rejection.faults().iter().filter_map(|fault| fault.of_item(index))).collect();
+        if own.is_empty() || room < SHORTEST_COMPLAINT {
+            return failed(call, NOT_RUN);
+        }
+        let complaint = Rejection::new("", rejection.stop().clone(), own, room).to_string();
+        room = room.saturating_sub(complaint.len());
+        failed(call, &format!("{complaint}\n{CALL_AGAIN}"))
+    });
+    Some(results.collect())
+}
+
+fn failed(call: &Call, content: &str) -> ToolResult {
+    ToolResult::new(&call.id, &call.name, content).error()
+}
+
+/// Providers refuse a turn that is cut off or empty, or whose calls they cannot parse. A huge one
+/// would be paid for again.
 fn can_be_echoed(reply: &Reply, rejection: &Rejection) -> bool {
     const FLOOD: usize = 256;
     let raw = rejection.raw();
@@ -51,4 +60,5 @@ fn can_be_echoed(reply: &Reply, rejection: &Rejection) -> bool {
         && (!reply.calls().is_empty() || !raw.trim().is_empty())
         && raw.len() - raw.trim_end().len() < FLOOD
         && rejection.faults().iter().all(|fault| fault.code() != Code::TooLarge)
+        && reply.calls().iter().all(|call| call.arguments.is_empty() || call.object().is_some())
 }

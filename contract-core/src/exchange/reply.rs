@@ -99,6 +99,11 @@ impl Reply {
         self.model.as_deref()
     }
 
+    /// Whether the provider said anything at all.
+    pub(crate) fn is_evidence(&self) -> bool {
+        !self.text().is_empty() || !self.calls().is_empty() || self.stop != Stop::default() || self.usage.total() > 0
+    }
+
     /// The reply as a turn of the history, with any signatures that its provider wants back.
     pub fn to_message(&self) -> Message {
         Message::Assistant(self.turn.clone())

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use schemars::Schema;
 use serde_json::{Map, Value};
 
-use super::{Asked, Message, SetupError};
+use super::{Asked, Message, Options, SetupError};
 use crate::contract::check::check;
 use crate::contract::decode::{Decode, Example, Root};
 use crate::contract::schema::Described;
@@ -24,7 +24,7 @@ pub struct Request {
     /// Whether `order(...)` will be checked.
     pub(crate) in_order: bool,
     pub(crate) max_tokens: Option<u32>,
-    pub(crate) options: Map<String, Value>,
+    pub(crate) options: Options,
 }
 
 /// What a request asks for.
@@ -110,14 +110,19 @@ impl Request {
         &self.messages
     }
 
+    /// The caller's system prompt, and the text of each message.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.system.iter().map(Cow::from).chain(self.messages.iter().map(Message::text))
+    }
+
     /// The cap on output tokens, if the caller set one.
     pub fn max_tokens(&self) -> Option<u32> {
         self.max_tokens
     }
 
-    /// The caller's own fields for the provider's request body.
+    /// The caller's own fields for the provider's request body. A fallback model gets none.
     pub fn options(&self) -> &Map<String, Value> {
-        &self.options
+        &self.options.0
     }
 }
 

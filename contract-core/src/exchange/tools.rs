@@ -150,6 +150,10 @@ fn judge_all<T>(
     for (index, call) in reply.calls().iter().enumerate() {
         // Of an aborted stream, only the last call is unfinished.
         let stop = if index + 1 < reply.calls().len() { Stop::new(StopClass::Clean, "") } else { stop() };
+        // It was aborted for being there at all, and has nothing to judge.
+        if !stop.is_clean() && call.arguments.is_empty() && !faults.is_empty() {
+            break;
+        }
         match judge_call(call, stop, names, limits, &read) {
             Ok(called) => passed.push(called),
             Err(rejection) => {

@@ -49,6 +49,10 @@ impl Client {
         Ok(Self { sender: Sender::new(Arc::new(config))?, blocking: Arc::default() })
     }
 
+    fn admit(&self, request: &Request) -> Result<(), BoxError> {
+        Ok(self.sender.config.wire.admit(request).map_err(ProviderError::from)?)
+    }
+
     fn blocking(&self) -> Result<Arc<Blocking>, ProviderError> {
         self.blocking.get_or_init(|| Blocking::new(Arc::clone(&self.sender.config)).map(Arc::new)).clone()
     }
@@ -71,6 +75,10 @@ macro_rules! models {
                 let blocking = self.blocking()?;
                 Ok(blocking.wait(blocking.sender.call(request))?)
             }
+
+            fn preflight(&self, request: &Request) -> Result<(), BoxError> {
+                self.admit(request)
+            }
         }
 
         impl AsyncModel for $client {
@@ -78,6 +86,10 @@ macro_rules! models {
 
             fn call_async(&mut self, request: Request) -> Self::Future {
                 Box::pin(self.sender.call(&request))
+            }
+
+            fn preflight(&self, request: &Request) -> Result<(), BoxError> {
+                self.admit(request)
             }
         }
 
@@ -91,6 +103,10 @@ macro_rules! models {
                     Err(error) => Box::new(std::iter::once(Err(error))),
                 }
             }
+
+            fn preflight(&self, request: &Request) -> Result<(), BoxError> {
+                self.admit(request)
+            }
         }
 
         impl AsyncStreamModel for $client {
@@ -99,6 +115,10 @@ macro_rules! models {
 
             fn stream_async(&mut self, request: Request) -> Deltas {
                 Box::pin(self.sender.stream(&request))
+            }
+
+            fn preflight(&self, request: &Request) -> Result<(), BoxError> {
+                self.admit(request)
             }
         }
     )*};

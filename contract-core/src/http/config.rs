@@ -3,11 +3,13 @@
 use std::fmt;
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 
 use super::Client;
+use super::secrets::Secrets;
 use crate::provider::{ErrorKind, Provider, ProviderError, Wire};
 
 /// The settings of a [`Client`].
@@ -30,8 +32,7 @@ pub(super) struct Config {
     pub url: Url,
     pub stream_url: Url,
     pub headers: HeaderMap,
-    /// Whatever must be struck from an error's text.
-    pub secrets: Vec<String>,
+    pub secrets: Secrets,
     pub timeout: Duration,
     pub retries: usize,
     pub backoff: Duration,
@@ -85,7 +86,8 @@ impl Builder {
         self
     }
 
-    /// Where the API is. For OpenAI's formats it ends in `/v1`; for the others it does not.
+    /// Where the API is. For OpenAI's formats it ends in `/v1`; for the others it does not. A user
+    /// and password in it are sent as basic authentication.
     pub fn base_url(self, url: impl Into<String>) -> Self {
         Self { base_url: Some(url.into()), ..self }
     }
@@ -95,7 +97,8 @@ impl Builder {
         Self { key: Some(key.into()), ..self }
     }
 
-    /// One more header for every request. Its value is kept as secret as the key.
+    /// One more header for every request. Its value is kept as secret as the key if it is a bearer
+    /// token, or if its name has a word such as `auth`, `key`, `secret` or `token`.
     pub fn header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.headers.push((name.into(), value.into()));
         self
@@ -134,13 +137,20 @@ impl Builder {
             base_url.as_deref().or(default_url).ok_or_else(|| wrong(format!("no server is given; set {url_name}")))?;
         // The URL may hold a password, so the message does not repeat it.
         let base = Url::parse(base.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let base = base.ok_or_else(|| wrong(format!("the base URL ({url_name}) is not an http or https URL")))?;
+        let mut base = base.ok_or_else(|| wrong(format!("the base URL ({url_name}) is not an http or https URL")))?;
 
-        let secrets = secrets(&base, key.iter().chain(headers.iter().map(|(_, value)| value)));
+        let mut secrets = Secrets::default();
+        secrets.add_query(base.query().unwrap_or_default());
+        headers.extend(take_login(&mut base, &mut secrets).map(|login| ("authorization".to_owned(), login)));
         headers.extend(key.map(|key| match wire.provider {
             Provider::Gemini => ("x-goog-api-key".to_owned(), key),
             _ => ("authorization".to_owned(), format!("Bearer {}", key.trim())),
         }));
+        if headers.iter().filter(|(name, _)| name.eq_ignore_ascii_case("authorization")).count() > 1 {
+            let sources = "the API key, a login in the base URL and a header of yours";
+            return Err(wrong(format!("only one of {sources} can go in the `authorization` header")));
+        }
+        headers.iter().for_each(|(name, value)| secrets.add_named(name, value));
         let fixed =
             wire.headers().iter().copied().chain([("user-agent", concat!("contract/", env!("CARGO_PKG_VERSION")))]);
         let mut map = HeaderMap::new();
@@ -153,15 +163,18 @@ impl Builder {
     }
 }
 
-/// Each word that may be a credential, as a server might repeat it.
-fn secrets<'v>(base: &Url, values: impl Iterator<Item = &'v String>) -> Vec<String> {
-    let words = values.flat_map(|value| value.split_whitespace()).filter(|&word| word != "Bearer");
-    let in_query =
-        base.query().into_iter().flat_map(|query| query.split('&')).filter_map(|pair| Some(pair.split_once('=')?.1));
-    let in_url = in_query.chain([base.username()]).chain(base.password());
-    let spellings = in_url.flat_map(|text| [text.into(), percent_decode_str(text).decode_utf8_lossy()]);
-    // A placeholder such as `x` is no secret, and striking it would garble the text.
-    words.map(str::to_owned).chain(spellings.map(String::from)).filter(|secret| secret.len() >= 4).collect()
+/// Takes the user and password out of `url`, as the value of a header. Left there, reqwest would
+/// send them in place of the key.
+fn take_login(url: &mut Url, secrets: &mut Secrets) -> Option<String> {
+    let [user, password] =
+        [url.username(), url.password().unwrap_or_default()].map(|part| Vec::from_iter(percent_decode_str(part)));
+    if user.is_empty() && password.is_empty() {
+        return None;
+    }
+    // A user without a password is a token.
+    secrets.add(&String::from_utf8_lossy(if password.is_empty() { &user } else { &password }));
+    url.set_username("").and(url.set_password(None)).ok()?;
+    Some(format!("Basic {}", BASE64_STANDARD.encode([user, password].join(&b':'))))
 }
 
 fn header(name: &str, value: &str) -> Result<(HeaderName, HeaderValue), ProviderError> {

@@ -18,6 +18,7 @@
 mod blocking;
 mod client;
 mod config;
+mod secrets;
 mod send;
 
 pub use client::Client;

@@ -11,7 +11,7 @@ use reqwest::{Response, Url, redirect};
 
 use super::config::Config;
 use crate::exchange::stream::Delta;
-use crate::exchange::{Reply, Request};
+use crate::exchange::{Reply, Request, Unfinished, Usage};
 use crate::provider::error::seconds;
 use crate::provider::{ErrorKind, Provider, ProviderError, StreamReader};
 
@@ -39,25 +39,26 @@ impl Sender {
     }
 
     pub fn call(&self, request: &Request) -> impl Future<Output = Result<Reply, ProviderError>> + Send + use<> {
-        let (this, body, asked) = (self.announced(), self.config.wire.encode(request), self.config.wire.asked(request));
+        let (this, request) = (self.announced(), request.clone());
         async move {
-            let (this, body) = (&this, &body?);
+            let (this, request, body) = (&this, &request, &this.config.wire.encode(&request)?);
             let once = || async move {
                 let response = this.post(&this.config.url, body).await?;
-                this.config.wire.decode_as(asked, response.status().as_u16(), &this.read(response).await?)
+                this.config.wire.decode(request, response.status().as_u16(), &this.read(response).await?)
             };
-            this.retrying(once).await
+            let mut spent = Usage::default();
+            let result = this.retrying(once, &mut spent).await;
+            with_spent(result, spent).map_err(|error| this.config.redact(error.without_echo_of(request)))
         }
     }
 
     /// Only the start of a stream is tried again: after that, its text has been shown.
     pub fn stream(&self, request: &Request) -> impl Stream<Item = Result<Delta, ProviderError>> + Send + use<> {
-        let (this, body, reader) =
-            (self.announced(), self.config.wire.encode_stream(request), self.config.wire.stream_reader(request));
-        let config = Arc::clone(&self.config);
+        let (this, request, config) = (self.announced(), request.clone(), Arc::clone(&self.config));
         let opened = async move {
-            let body = body?;
-            let response = this.retrying(|| this.post(&this.config.stream_url, &body)).await?;
+            let (body, reader) = (this.config.wire.encode_stream(&request)?, this.config.wire.stream_reader(&request));
+            let response = this.retrying(|| this.post(&this.config.stream_url, &body), &mut Usage::default()).await;
+            let response = response.map_err(|error| error.without_echo_of(&request))?;
             Ok(Body { response, reader, room: this.config.response_bytes })
         };
         let batches = stream::once(opened).flat_map(|body| stream::unfold(Some(body), Body::next_batch));
@@ -77,9 +78,11 @@ impl Sender {
         self.clone()
     }
 
+    /// Adds the tokens of the tries before the last to `spent`.
     async fn retrying<T, F: Future<Output = Result<T, ProviderError>>>(
         &self,
         once: impl FnMut() -> F,
+        spent: &mut Usage,
     ) -> Result<T, ProviderError> {
         if tokio::runtime::Handle::try_current().is_err() {
             return Err(ProviderError::new(
@@ -93,9 +96,11 @@ impl Sender {
         once.retry(backoff.with_max_times(retries))
             .when(|error| error.is_retryable() && error.retry_after().is_none_or(|wait| wait <= LONGEST_WAIT))
             .adjust(|error, planned| planned.map(|planned| error.retry_after().unwrap_or(planned)))
-            .notify(|error, wait| tracing::warn!(target: "contract_core::http", kind = ?error.kind(), status = error.status(), ?wait, "trying again"))
+            .notify(|error, wait| {
+                *spent = *spent + Unfinished::behind(error).map(Reply::usage).unwrap_or_default();
+                tracing::warn!(target: "contract_core::http", kind = ?error.kind(), status = error.status(), ?wait, "trying again");
+            })
             .await
-            .map_err(|error| self.config.redact(error))
     }
 
     /// A response with a successful status.
@@ -129,6 +134,15 @@ impl Sender {
     }
 }
 
+/// A response that failed midway may have been billed, so its tokens count towards the call.
+fn with_spent(result: Result<Reply, ProviderError>, spent: Usage) -> Result<Reply, ProviderError> {
+    let add = |reply: Reply| Reply { usage: reply.usage + spent, ..reply };
+    result.map(add).map_err(|mut error| {
+        let reply = error.0.unfinished.take().map_or_else(|| Reply::new("", None::<&str>), |Unfinished(reply)| reply);
+        error.after(Some(add(reply)))
+    })
+}
+
 /// A streamed response. Dropping it closes the connection, which ends the generation.
 struct Body {
     response: Response,
@@ -148,7 +162,8 @@ impl Body {
         let batch = match next_chunk(&mut body.response, &mut body.room).await {
             Ok(Some(chunk)) => body.reader.push(chunk.as_ref()),
             Ok(None) => body.reader.finish(),
-            Err(error) => vec![Err(error)],
+            Err(error) if error.kind() == ErrorKind::Unreadable => vec![Err(error)],
+            Err(error) => body.reader.interrupt(error),
         };
         let ended = matches!(batch.last(), Some(Ok(Delta::Done(_)) | Err(_)));
         Some((batch, (!ended).then_some(Ok(body))))
@@ -191,11 +206,8 @@ fn causes(error: &dyn Error) -> String {
 }
 
 impl Config {
-    /// Providers and proxies repeat a key that they do not accept.
     fn redact(&self, mut error: ProviderError) -> ProviderError {
-        for secret in &self.secrets {
-            error.0.message = error.0.message.replace(secret, "[secret]");
-        }
+        error.0.message = self.secrets.strike(error.0.message);
         error
     }
 }

@@ -6,7 +6,9 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::SchemaError;
-use crate::report::text::one_line;
+use super::echo::before_echo;
+use crate::exchange::{Reply, Request, Unfinished};
+use crate::report::text::{head, one_line};
 
 /// Why a call to a provider gave no reply.
 #[derive(Clone)]
@@ -19,6 +21,7 @@ pub(crate) struct Details {
     pub message: String,
     pub retryable: bool,
     pub retry_after: Option<Duration>,
+    pub unfinished: Option<Unfinished>,
 }
 
 /// The sort of a [`ProviderError`].
@@ -46,6 +49,9 @@ pub enum ErrorKind {
     /// The response is not in the provider's format, or is over the size limit.
     Unreadable,
 }
+
+/// Characters of a message that are shown.
+const SHOWN: usize = 600;
 
 /// The types and codes with which providers say that waiting will not help.
 const BILLING: &[&str] = &[
@@ -75,7 +81,14 @@ impl ProviderError {
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         let retryable =
             matches!(kind, ErrorKind::RateLimit | ErrorKind::Server | ErrorKind::Timeout | ErrorKind::Connection);
-        Self(Box::new(Details { kind, status: None, message: message.to_string(), retryable, retry_after: None }))
+        Self(Box::new(Details {
+            kind,
+            status: None,
+            message: message.to_string(),
+            retryable,
+            retry_after: None,
+            unfinished: None,
+        }))
     }
 
     /// From a body that holds an error, in any provider's shape or in none.
@@ -101,10 +114,14 @@ impl ProviderError {
             409 | 500.. => ErrorKind::Server,
             _ => ErrorKind::BadRequest,
         };
-        let mut this = match error["message"].as_str().or(error.as_str()) {
+        let mut this = match reason(error) {
             Some(message) => Self::new(kind, message),
             None if (300..400).contains(&status) => {
                 Self::new(kind, "a redirect, which is never followed; check the base URL")
+            }
+            // The rest of a JSON body can be a copy of the request.
+            None if body.trim_ascii().starts_with(b"{") || !json.is_null() => {
+                Self::new(kind, "the response gives no reason")
             }
             None => Self::new(kind, String::from_utf8_lossy(body).trim()),
         };
@@ -115,6 +132,21 @@ impl ProviderError {
 
     pub(crate) fn unreadable(error: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Unreadable, format_args!("the response is not in the provider's format: {error}"))
+    }
+
+    /// Keeps what came of the reply before the error, for the evidence.
+    pub(crate) fn after(mut self, reply: Option<Reply>) -> Self {
+        self.0.unfinished = reply.filter(Reply::is_evidence).map(Unfinished);
+        self
+    }
+
+    /// Ends the message where it starts to repeat the prompt, as a server's validation may.
+    pub(crate) fn without_echo_of(mut self, request: &Request) -> Self {
+        let shown = head(&self.0.message, SHOWN * char::MAX.len_utf8());
+        if let Some(start) = request.texts().filter_map(|text| before_echo(shown, &text).map(str::len)).min() {
+            self.0.message.replace_range(start.., "[prompt]");
+        }
+        self
     }
 
     /// The sort of error.
@@ -138,6 +170,19 @@ impl ProviderError {
     }
 }
 
+/// The server's own words. FastAPI, which many are built on, has them under `detail`.
+fn reason(error: &Value) -> Option<String> {
+    if let Some(text) = [&error["message"], error, &error["detail"]].into_iter().find_map(Value::as_str) {
+        return Some(text.to_owned());
+    }
+    let finding = |finding: &Value| {
+        let step = |step: &Value| step.as_str().map_or_else(|| step.to_string(), str::to_owned);
+        let place: Vec<_> = finding["loc"].as_array()?.iter().map(step).collect();
+        Some(format!("{}: {}", place.join("."), finding["msg"].as_str()?))
+    };
+    error["detail"].as_array()?.iter().filter_map(finding).reduce(|all, next| all + "; " + &next)
+}
+
 /// A delay too long to represent is still a very long one.
 pub(crate) fn seconds(text: &str) -> Option<Duration> {
     let seconds = text.trim().parse().ok().filter(|seconds| *seconds >= 0.0)?;
@@ -155,7 +200,7 @@ impl fmt::Display for ProviderError {
         if let Some(status) = self.0.status {
             write!(f, "HTTP {status}: ")?;
         }
-        one_line(&self.0.message, 600).fmt(f)
+        one_line(&self.0.message, SHOWN).fmt(f)
     }
 }
 
@@ -165,4 +210,8 @@ impl fmt::Debug for ProviderError {
     }
 }
 
-impl std::error::Error for ProviderError {}
+impl std::error::Error for ProviderError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.0.unfinished.as_ref()?)
+    }
+}

@@ -24,6 +24,7 @@
 
 mod checked;
 mod dialect;
+mod echo;
 pub(crate) mod error;
 mod wire;
 

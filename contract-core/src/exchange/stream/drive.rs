@@ -6,12 +6,13 @@ use std::pin::pin;
 
 use futures_core::Stream;
 
+use super::arriving::Arriving;
 use super::events::{Events, Outbox};
 use super::model::Ready;
 use super::{AsyncStreamModel, Checker, Delta, Event, StreamModel, Watch};
 use crate::contract::decode::{Decode, Root};
 use crate::exchange::ask::Settings;
-use crate::exchange::{Accepted, Ask, Attempt, BoxError, Error, Exchange, Reply, Usage, Verify, VerifyAsync};
+use crate::exchange::{Accepted, Ask, Attempt, BoxError, Error, Exchange, Reply, Verify, VerifyAsync};
 use crate::report::Stop;
 
 impl<T, X: Deref, V, F> Ask<T, X, V, F> {
@@ -98,7 +99,7 @@ async fn drive<T: Root + Decode<X::Target>, X: Deref, W: Watch<T, X::Target>>(
     mut audience: Audience<T, W, W::Progress>,
 ) -> Event<T, W::Progress> {
     let outcome: Result<Accepted<T>, Error> = async {
-        let mut exchange = Exchange::new(settings, context)?;
+        let mut exchange = Exchange::new(settings, context)?.preflight(|request| fallback.preflight(request))?;
         loop {
             let reply = if exchange.on_fallback() {
                 attempt(&mut exchange, &mut fallback, &mut audience).await
@@ -133,46 +134,50 @@ async fn attempt<T: Root + Decode<X::Target>, X: Deref, W: Watch<T, X::Target>>(
     let needs_wrapper = request.wanted.definitions().iter().any(|definition| definition.described.needs_wrapper());
     let context = &*exchange.context;
     let new_checker = |wrapped| Checker::<T, _>::with(context).limits(limits).for_exchange(wrapped);
-    let (mut checker, mut reply, mut stop) = (new_checker(false), Reply::new("", Stop::ABORTED), None::<Stop>);
+    let (mut checker, mut so_far, mut doomed) = (new_checker(false), Arriving::new(), false);
     let mut deltas = pin!(span.in_scope(|| model.stream_async(request)));
     let whole = loop {
         let next = poll_fn(|cx| span.in_scope(|| deltas.as_mut().poll_next(cx)).map_err(Into::into)).await;
         match next {
-            Some(Ok(Delta::Begin(mut begun))) => {
-                if !checker.text().is_empty() {
-                    audience.watch.restart();
-                    audience.outbox.send(Event::Restart(None)).await;
+            Some(Ok(Delta::Begin(begun))) => {
+                let wrapped = begun.asked.wrapped && needs_wrapper;
+                so_far.begin(begun);
+                doomed = so_far.has_stray_call(T::NAME);
+                if !doomed {
+                    if !checker.text().is_empty() {
+                        audience.watch.restart();
+                        audience.outbox.send(Event::Restart(None)).await;
+                    }
+                    checker = new_checker(wrapped);
                 }
-                // The tokens are still owed, but a stop reason belongs to the answer that is now void.
-                let usage = if begun.usage == Usage::default() { reply.usage } else { begun.usage };
-                // An earlier call is not void, and is judged with this one.
-                begun.turn.calls.splice(..0, reply.with_answer(checker.text().to_owned()).turn.calls);
-                checker = new_checker(begun.asked.wrapped && needs_wrapper);
-                (reply, stop) = (begun.with_usage(usage), None);
             }
             Some(Ok(Delta::Text(text))) => {
-                if checker.push(text).is_err() {
-                    return Ok(Reply { stop: Stop::ABORTED, ..reply.with_answer(checker.text().to_owned()) });
+                so_far.push(&text);
+                doomed = doomed || checker.push(text).is_err();
+                if !doomed {
+                    let progress = checker.watch(&mut audience.watch);
+                    audience.show(progress).await;
                 }
-                let progress = checker.watch(&mut audience.watch);
-                audience.show(progress).await;
             }
-            Some(Ok(Delta::Stop(reason))) => stop.get_or_insert_with(|| reason.clone()).update(reason),
-            Some(Ok(Delta::Usage(usage))) => reply.usage = usage,
+            Some(Ok(Delta::Stop(reason))) => so_far.stop.get_or_insert_with(|| reason.clone()).update(reason),
+            Some(Ok(Delta::Usage(usage))) => so_far.reply.usage = usage,
             Some(Ok(Delta::Done(whole))) => break whole,
-            None if stop.is_some() => {
-                break Reply { stop: stop.into(), ..reply.with_answer(checker.text().to_owned()) };
-            }
+            None if so_far.stop.is_some() => break so_far.into_reply(),
             end => {
-                let so_far = Reply { stop: stop.into(), ..reply.with_answer(checker.text().to_owned()) };
-                if !so_far.raw().is_empty() || so_far.usage != Usage::default() {
-                    exchange.keep_unjudged(so_far);
+                if let Some(reply) = Some(so_far.into_reply()).filter(Reply::is_evidence) {
+                    exchange.keep_unjudged(reply);
                 }
                 return Err(end.and_then(Result::err).unwrap_or_else(|| "the stream ended with no stop reason".into()));
             }
         }
+        // Once the model has stopped, an abort would save nothing, and lose the reason and the usage.
+        if doomed && (so_far.stop.is_none() || so_far.bytes > limits.reply_bytes) {
+            return Ok(Reply { stop: Stop::ABORTED, ..so_far.reply });
+        }
     };
-    let progress = checker.flush(&mut audience.watch);
-    audience.show(progress).await;
+    if !doomed {
+        let progress = checker.flush(&mut audience.watch);
+        audience.show(progress).await;
+    }
     Ok(whole)
 }

@@ -1,5 +1,6 @@
 //! The exchange, with each reply checked as it arrives.
 
+mod arriving;
 mod checker;
 mod drive;
 mod events;

@@ -5,7 +5,7 @@ use std::task::{Context, Poll};
 
 use futures_core::Stream;
 
-use crate::exchange::{BoxError, Model, NoFallback, Reply, Request, Script, Usage};
+use crate::exchange::{BoxError, Call, Model, NoFallback, Reply, Request, Script, Turn, Usage};
 use crate::report::Stop;
 
 /// One piece of a streamed reply.
@@ -19,7 +19,8 @@ pub enum Delta {
     Begin(Reply),
     /// More of the answer: its text, or the arguments of its call.
     Text(String),
-    /// Why the model stopped. A stream that never says is an error.
+    /// Why the model stopped. A stream that never says is an error. Once it is known, the reply is
+    /// read to its end, so send it before any text that came with it.
     Stop(Stop),
     /// The tokens so far.
     Usage(Usage),
@@ -37,6 +38,11 @@ pub trait StreamModel {
 
     /// Sends one request.
     fn stream(&mut self, request: &Request) -> Self::Deltas;
+
+    /// Fails if no call could answer `request`. A fallback model is asked this before any call.
+    fn preflight(&self, _request: &Request) -> Result<(), BoxError> {
+        Ok(())
+    }
 }
 
 /// An async model that streams: a client, a [`Script`], or a closure `|request: Request|` that
@@ -49,6 +55,11 @@ pub trait AsyncStreamModel {
 
     /// Sends one request.
     fn stream_async(&mut self, request: Request) -> Self::Deltas;
+
+    /// Fails if no call could answer `request`. A fallback model is asked this before any call.
+    fn preflight(&self, _request: &Request) -> Result<(), BoxError> {
+        Ok(())
+    }
 }
 
 impl<F: FnMut(&Request) -> I, I: IntoIterator<Item = Result<Delta, E>>, E: Into<BoxError>> StreamModel for F {
@@ -89,6 +100,10 @@ impl<M: StreamModel> AsyncStreamModel for Ready<M> {
     fn stream_async(&mut self, request: Request) -> Self::Deltas {
         Ready(self.0.stream(&request))
     }
+
+    fn preflight(&self, request: &Request) -> Result<(), BoxError> {
+        self.0.preflight(request)
+    }
 }
 
 type Scripted = std::vec::IntoIter<Result<Delta, BoxError>>;
@@ -97,9 +112,14 @@ type Scripted = std::vec::IntoIter<Result<Delta, BoxError>>;
 fn in_pieces(reply: Result<Reply, BoxError>) -> Scripted {
     let mut deltas = Vec::new();
     if let Ok(reply) = &reply {
-        deltas.push(Ok(Delta::Begin(reply.clone().with_answer(String::new()))));
-        let answer: Vec<_> = reply.calls().last().map_or(reply.text(), |call| &call.arguments).chars().collect();
-        deltas.extend(answer.chunks(4).map(|piece| Ok(Delta::Text(piece.iter().collect()))));
+        let mut begun = Reply { turn: Turn::default(), ..reply.clone() };
+        let calls = reply.calls().iter().map(|call| (Some(Call::new(&call.id, &call.name, "")), &*call.arguments));
+        for (call, answer) in calls.chain(reply.calls().is_empty().then(|| (None, reply.text()))) {
+            begun.turn.calls = Vec::from_iter(call);
+            deltas.push(Ok(Delta::Begin(begun.clone())));
+            let answer: Vec<_> = answer.chars().collect();
+            deltas.extend(answer.chunks(4).map(|piece| Ok(Delta::Text(piece.iter().collect()))));
+        }
     }
     deltas.push(reply.map(Delta::Done));
     deltas.into_iter()
@@ -128,12 +148,3 @@ macro_rules! streamed_in_pieces {
 }
 
 streamed_in_pieces!(&Script, NoFallback);
-
-impl Reply {
-    /// Sets the arguments of the last call, or else the text.
-    pub(super) fn with_answer(mut self, answer: String) -> Self {
-        *self.turn.calls.last_mut().map_or(&mut self.turn.text, |call| &mut call.arguments) = answer;
-        self.turn.native = None;
-        self
-    }
-}

@@ -5,8 +5,9 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::plan::{Body, Output, PDF, Plan, arguments_object, base64};
-use super::{native, parse, several_answers, unless_error};
+use super::history::is_blank;
+use super::plan::{Body, Output, PDF, Plan, base64};
+use super::{native, parse, required, several_answers, unless_error};
 use crate::exchange::{Call, Message, Part, Reply, Usage};
 use crate::provider::ProviderError;
 
@@ -42,8 +43,8 @@ pub fn body(plan: &Plan<'_>) -> Body {
             Message::User(parts) => ("user", parts.iter().map(part).collect()),
             Message::Assistant(turn) if body.echo(turn) => continue,
             Message::Assistant(turn) => {
-                let text = (!turn.text.is_empty()).then(|| json!({ "type": "text", "text": turn.text }));
-                let call = |call: &Call| json!({ "type": "tool_use", "id": call.id, "name": call.name, "input": arguments_object(call) });
+                let text = (!is_blank(&turn.text)).then(|| json!({ "type": "text", "text": turn.text }));
+                let call = |call: &Call| json!({ "type": "tool_use", "id": call.id, "name": call.name, "input": call.object().unwrap_or_default() });
                 ("assistant", text.into_iter().chain(turn.calls.iter().map(call)).collect())
             }
             Message::ToolResults(results) => {
@@ -71,7 +72,7 @@ fn part(part: &Part) -> Value {
 struct Response<'a> {
     model: Option<String>,
     #[serde(borrow)]
-    content: Option<&'a RawValue>,
+    content: Option<Vec<&'a RawValue>>,
     stop_reason: Option<String>,
     stop_details: Option<Details>,
     usage: Option<Tokens>,
@@ -112,22 +113,25 @@ impl From<Tokens> for Usage {
 pub fn read(text: &str) -> Result<Reply, ProviderError> {
     let response: Response<'_> = parse(text)?;
     unless_error(response.error, text)?;
-    let content = response.content.map_or("[]", RawValue::get);
+    let content = required(response.content.or(response.stop_reason.is_some().then(Vec::new)), "content")?;
     let mut reply = Reply::new("", response.stop_reason);
     reply.refusal = response.stop_details.map(|Details { category, explanation }| {
         category.into_iter().chain(explanation).collect::<Vec<_>>().join(": ")
     });
-    let (mut in_text, mut answered_before) = (false, false);
-    for block in parse::<Vec<Block<'_>>>(content)? {
+    let (mut in_text, mut texts, mut echoed) = (false, Vec::<String>::new(), Vec::new());
+    for raw in content {
+        let block: Block<'_> = parse(raw.get())?;
+        let (is_text, text) = (block.r#type == "text", block.text.unwrap_or_default());
+        // The API writes blank blocks, and refuses to take them back.
+        if !(is_text && is_blank(&text)) {
+            echoed.push(raw.get());
+        }
         // One answer can be split over adjacent blocks. Text before anything else is not part of it.
-        let after_text = std::mem::replace(&mut in_text, block.r#type == "text");
-        match &*block.r#type {
-            "text" if after_text => reply.turn.text += &block.text.unwrap_or_default(),
-            "text" => {
-                let earlier = std::mem::replace(&mut reply.turn.text, block.text.unwrap_or_default());
-                answered_before |= earlier.trim_start().starts_with(['{', '[']);
-            }
-            "tool_use" => reply.turn.calls.push(Call::new(
+        let after_text = std::mem::replace(&mut in_text, is_text);
+        match (&*block.r#type, texts.last_mut()) {
+            ("text", Some(last)) if after_text => *last += &text,
+            ("text", _) => texts.push(text),
+            ("tool_use", _) => reply.turn.calls.push(Call::new(
                 block.id.unwrap_or_default(),
                 block.name.unwrap_or_default(),
                 block.input.map_or("", RawValue::get),
@@ -135,9 +139,11 @@ pub fn read(text: &str) -> Result<Reply, ProviderError> {
             _ => {}
         }
     }
-    if answered_before && reply.calls().is_empty() {
+    reply.turn.text = texts.pop().unwrap_or_default();
+    if reply.calls().is_empty() && texts.iter().any(|earlier| earlier.trim_start().starts_with(['{', '['])) {
         reply.stop.update(several_answers());
+        reply.turn.text = format!("{}\n{}", texts.join("\n"), reply.turn.text);
     }
-    reply.turn.native = native(FORMAT, format!(r#"[{{"role":"assistant","content":{content}}}]"#));
+    reply.turn.native = native(FORMAT, format!(r#"[{{"role":"assistant","content":[{}]}}]"#, echoed.join(",")));
     Ok(Reply { usage: response.usage.map(Usage::from).unwrap_or_default(), model: response.model, ..reply })
 }

@@ -1,12 +1,12 @@
 //! OpenAI Chat Completions, and the servers that copy it.
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::plan::{Body, Output, PDF, Plan, data_url};
-use super::{native, parse, several_answers, unless_error};
+use super::{arguments, native, parse, required, unless_error, with_other_answers};
 use crate::exchange::{Call, Message, Part, Reply, Turn, Usage};
 use crate::provider::ProviderError;
 use crate::report::{Stop, StopClass};
@@ -110,62 +110,93 @@ struct Choice<'a> {
     finish_reason: Option<String>,
 }
 
+/// A message, or a piece of one in a stream.
 #[derive(Deserialize)]
-struct Said {
-    content: Option<String>,
+pub struct Said<'a> {
+    content: Option<Content>,
     refusal: Option<String>,
-    tool_calls: Option<Vec<ToolCall>>,
+    #[serde(borrow)]
+    tool_calls: Option<Vec<ToolCall<'a>>>,
 }
 
 #[derive(Deserialize)]
-struct ToolCall {
+#[serde(untagged, expecting = "`content` is neither text nor a list of parts")]
+enum Content {
+    Text(String),
+    Parts(Vec<Map<String, Value>>),
+}
+
+#[derive(Deserialize)]
+struct ToolCall<'a> {
     id: Option<String>,
-    function: Option<Function>,
+    #[serde(borrow)]
+    function: Option<Function<'a>>,
 }
 
 #[derive(Default, Deserialize)]
-struct Function {
+struct Function<'a> {
     name: Option<String>,
-    arguments: Option<String>,
+    #[serde(borrow)]
+    arguments: Option<&'a RawValue>,
 }
 
-#[derive(Deserialize)]
-struct Tokens {
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Tokens {
     prompt_tokens: Option<u64>,
     completion_tokens: Option<u64>,
 }
 
+impl From<Tokens> for Usage {
+    fn from(tokens: Tokens) -> Self {
+        Self::new(tokens.prompt_tokens.unwrap_or(0), tokens.completion_tokens.unwrap_or(0))
+    }
+}
+
+impl Said<'_> {
+    pub fn into_reply(self, finish_reason: Option<&str>) -> Result<Reply, ProviderError> {
+        let (text, refusal) = match self.content {
+            None => Default::default(),
+            Some(Content::Text(text)) => (text, String::new()),
+            Some(Content::Parts(parts)) => (joined(&parts, "text"), joined(&parts, "refusal")),
+        };
+        let mut reply = Reply::new(text, finish_reason);
+        // A refusal comes with the ordinary stop reason.
+        reply.refusal = self.refusal.into_iter().chain([refusal]).find(|refusal| !refusal.is_empty());
+        if reply.refusal.is_some() {
+            reply.stop = Stop::new(StopClass::Declined, reply.stop.as_str().to_owned());
+        }
+        for ToolCall { id, function } in self.tool_calls.unwrap_or_default() {
+            let function = function.unwrap_or_default();
+            let (id, name) = (id.unwrap_or_default(), function.name.unwrap_or_default());
+            reply.turn.calls.push(Call::new(id, name, arguments(function.arguments)?));
+        }
+        Ok(reply)
+    }
+}
+
+/// The text of the parts of one type, which is also the key that holds it.
+fn joined(parts: &[Map<String, Value>], kind: &str) -> String {
+    let of_the_kind = parts.iter().filter(|part| part.get("type").is_some_and(|found| found == kind));
+    of_the_kind.filter_map(|part| part.get(kind)?.as_str()).collect()
+}
+
 pub fn read(text: &str) -> Result<Reply, ProviderError> {
-    let response: Response<'_> = parse(text)?;
-    unless_error(response.error, text)?;
-    let reply = match &response.choices.unwrap_or_default()[..] {
-        [] => Reply::new("", None::<&str>),
-        [choice] => read_choice(choice)?,
-        [first, ..] => Reply { stop: several_answers(), ..read_choice(first)? },
-    };
-    let usage = response
-        .usage
-        .map(|tokens| Usage::new(tokens.prompt_tokens.unwrap_or(0), tokens.completion_tokens.unwrap_or(0)));
-    Ok(Reply { usage: usage.unwrap_or_default(), model: response.model, ..reply })
+    let Response { model, choices, usage, error } = parse(text)?;
+    let reply = required(choices, "choices").and_then(|choices| {
+        let mut replies = choices.iter().map(read_choice).collect::<Result<Vec<_>, _>>()?.into_iter();
+        let first = replies.next().unwrap_or_else(|| Reply::new("", None::<&str>));
+        let reply = with_other_answers(first, replies.map(|other| other.turn));
+        Ok(Reply { usage: usage.map(Usage::from).unwrap_or_default(), model, ..reply })
+    });
+    match unless_error(error, text) {
+        Ok(()) => reply,
+        Err(error) => Err(error.after(reply.ok())),
+    }
 }
 
 fn read_choice(choice: &Choice<'_>) -> Result<Reply, ProviderError> {
     let message = choice.message.map_or("{}", RawValue::get);
-    let said: Said = parse(message)?;
-    let mut reply = Reply::new(said.content.unwrap_or_default(), choice.finish_reason.as_deref());
-    // A refusal comes with the ordinary stop reason.
-    reply.refusal = said.refusal.filter(|refusal| !refusal.is_empty());
-    if reply.refusal.is_some() {
-        reply.stop = Stop::new(StopClass::Declined, reply.stop.as_str().to_owned());
-    }
-    for ToolCall { id, function } in said.tool_calls.unwrap_or_default() {
-        let Function { name, arguments } = function.unwrap_or_default();
-        reply.turn.calls.push(Call::new(
-            id.unwrap_or_default(),
-            name.unwrap_or_default(),
-            arguments.unwrap_or_default(),
-        ));
-    }
+    let mut reply = parse::<Said<'_>>(message)?.into_reply(choice.finish_reason.as_deref())?;
     reply.turn.native = native(FORMAT, format!("[{message}]"));
     Ok(reply)
 }

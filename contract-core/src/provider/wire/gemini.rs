@@ -1,13 +1,15 @@
 //! Gemini `generateContent`.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
-use super::plan::{Body, Output, PDF, Plan, arguments_object, base64};
-use super::{native, parse, several_answers, unless_error};
-use crate::exchange::{Call, Message, Part, Reply, ToolResult, Usage};
+use super::plan::{Body, Output, PDF, Plan, base64};
+use super::{native, parse, required, several_answers, unless_error, with_other_answers};
+use crate::exchange::{Call, Message, Part, Reply, ToolResult, Turn, Usage};
 use crate::provider::ProviderError;
 use crate::report::Stop;
 
@@ -50,7 +52,7 @@ pub fn body(plan: &Plan<'_>) -> Body {
             Message::Assistant(turn) if body.echo(turn) => continue,
             Message::Assistant(turn) => {
                 let text = (!turn.text.is_empty()).then(|| json!({ "text": turn.text }));
-                let call = |call: &Call| json!({ "functionCall": with_id(&call.id, json!({ "name": call.name, "args": arguments_object(call) })) });
+                let call = |call: &Call| json!({ "functionCall": with_id(&call.id, json!({ "name": call.name, "args": call.object().unwrap_or_default() })) });
                 ("model", text.into_iter().chain(turn.calls.iter().map(call)).collect())
             }
             Message::ToolResults(results) => ("user", results.iter().map(result).collect()),
@@ -145,13 +147,15 @@ pub struct Gathered {
     pub reply: Reply,
     /// Each as it came, since a signature belongs to its part.
     parts: Vec<String>,
-    /// A reason that stands, whatever the candidate's own is.
-    overriding: Option<Stop>,
+    /// The candidates after the first, by index.
+    others: BTreeMap<u32, Turn>,
+    /// Why the prompt was blocked.
+    blocked: Option<Stop>,
 }
 
 impl Default for Gathered {
     fn default() -> Self {
-        Self { reply: Reply::new("", None::<&str>), parts: Vec::new(), overriding: None }
+        Self { reply: Reply::new("", None::<&str>), parts: Vec::new(), others: BTreeMap::new(), blocked: None }
     }
 }
 
@@ -159,21 +163,20 @@ impl Gathered {
     pub fn add(&mut self, text: &str) -> Result<(), ProviderError> {
         let response: Response<'_> = parse(text)?;
         unless_error(response.error, text)?;
-        for (place, candidate) in response.candidates.into_iter().flatten().enumerate() {
-            if place > 0 || candidate.index.is_some_and(|index| index > 0) {
-                self.overriding.get_or_insert_with(several_answers);
-                continue;
-            }
-            candidate
-                .content
-                .and_then(|content| content.parts)
-                .into_iter()
-                .flatten()
-                .try_for_each(|part| self.add_part(part))?;
-            self.reply.stop.update(candidate.finish_reason.into());
+        for (place, candidate) in (0..).zip(response.candidates.into_iter().flatten()) {
+            let index = candidate.index.unwrap_or(0).max(place);
+            let parts = candidate.content.and_then(|content| content.parts).unwrap_or_default();
+            let turn = if index == 0 {
+                self.parts.extend(parts.iter().map(|part| part.get().to_owned()));
+                self.reply.stop.update(candidate.finish_reason.into());
+                &mut self.reply.turn
+            } else {
+                self.others.entry(index).or_default()
+            };
+            parts.into_iter().try_for_each(|part| add_part(turn, part))?;
         }
         if let Some(reason) = response.prompt_feedback.and_then(|feedback| feedback.block_reason) {
-            self.overriding = Some(format!("blockReason/{reason}").into());
+            self.blocked = Some(format!("blockReason/{reason}").into());
         }
         if let Some(tokens) = response.usage_metadata {
             let sum = |a: Option<u64>, b: Option<u64>| a.unwrap_or(0).saturating_add(b.unwrap_or(0));
@@ -186,28 +189,30 @@ impl Gathered {
         Ok(())
     }
 
-    fn add_part(&mut self, part: &RawValue) -> Result<(), ProviderError> {
-        let said: Said<'_> = parse(part.get())?;
-        let turn = &mut self.reply.turn;
-        if said.thought != Some(true) {
-            turn.text.extend(said.text);
-            turn.calls.extend(said.function_call.map(|FunctionCall { id, name, args }| {
-                Call::new(id.unwrap_or_default(), name.unwrap_or_default(), args.map_or("", RawValue::get))
-            }));
-        }
-        self.parts.push(part.get().to_owned());
-        Ok(())
+    pub fn stop(&self) -> Stop {
+        let several = (!self.others.is_empty()).then(several_answers);
+        self.blocked.clone().or(several).unwrap_or_else(|| self.reply.stop.clone())
     }
 
-    pub fn finish(self) -> Reply {
-        let Self { mut reply, parts, overriding } = self;
-        reply.turn.native = native(FORMAT, format!(r#"[{{"role":"model","parts":[{}]}}]"#, parts.join(",")));
-        Reply { stop: overriding.unwrap_or(reply.stop), ..reply }
+    pub fn finish(mut self) -> Reply {
+        self.reply.turn.native = native(FORMAT, format!(r#"[{{"role":"model","parts":[{}]}}]"#, self.parts.join(",")));
+        Reply { stop: self.stop(), ..with_other_answers(self.reply, self.others.into_values()) }
     }
+}
+
+fn add_part(turn: &mut Turn, part: &RawValue) -> Result<(), ProviderError> {
+    let said: Said<'_> = parse(part.get())?;
+    if said.thought != Some(true) {
+        turn.text.extend(said.text);
+        turn.calls.extend(said.function_call.map(|FunctionCall { id, name, args }| {
+            Call::new(id.unwrap_or_default(), name.unwrap_or_default(), args.map_or("", RawValue::get))
+        }));
+    }
+    Ok(())
 }
 
 pub fn read(text: &str) -> Result<Reply, ProviderError> {
     let mut gathered = Gathered::default();
     gathered.add(text)?;
-    Ok(gathered.finish())
+    required(Some(gathered.finish()).filter(Reply::is_evidence), "candidates")
 }

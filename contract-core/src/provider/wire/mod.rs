@@ -3,6 +3,7 @@
 mod anthropic;
 mod chat;
 mod gemini;
+mod history;
 mod plan;
 mod responses;
 #[cfg(feature = "sse")]
@@ -12,9 +13,11 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::{Dialect, ErrorKind, ProviderError};
-use crate::exchange::{Asked, Native, Reply, Request, Wanted};
+use crate::exchange::{Asked, Native, Options, Reply, Request, Turn, Wanted};
 use crate::report::text::quoted;
 use crate::report::{Stop, StopClass};
 use plan::Plan;
@@ -80,6 +83,7 @@ pub struct Wire {
     pub(crate) model: String,
     mode: Mode,
     dialect: Dialect,
+    options: Options,
 }
 
 impl Wire {
@@ -91,7 +95,7 @@ impl Wire {
             Provider::OpenAiCompatible => Dialect::LlamaCpp,
             Provider::Gemini => Dialect::Gemini,
         };
-        Self { provider, model: model.into(), mode: Mode::default(), dialect }
+        Self { provider, model: model.into(), mode: Mode::default(), dialect, options: Options::default() }
     }
 
     /// How contracts are asked for.
@@ -102,6 +106,13 @@ impl Wire {
     /// Another dialect than the provider's own, for a gateway that passes the schema on.
     pub fn dialect(self, dialect: Dialect) -> Self {
         Self { dialect, ..self }
+    }
+
+    /// A field for the body of every request, as with [`Ask::option`](crate::exchange::Ask::option),
+    /// whose fields are merged over these.
+    pub fn option(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.options.set(key.into(), value.into());
+        self
     }
 
     /// The path to POST to, after the base URL.
@@ -129,6 +140,12 @@ impl Wire {
         self.encode_for(request, false)
     }
 
+    /// Fails where [`encode`](Self::encode) would, without writing the body.
+    #[cfg(feature = "http")]
+    pub(crate) fn admit(&self, request: &Request) -> Result<(), super::SchemaError> {
+        Plan::new(self, request, false).map(drop)
+    }
+
     fn encode_for(&self, request: &Request, stream: bool) -> Result<String, ProviderError> {
         let plan = Plan::new(self, request, stream)?;
         let body = match self.provider {
@@ -138,29 +155,29 @@ impl Wire {
             Provider::OpenAiCompatible => chat::body(&plan, false),
             Provider::Gemini => gemini::body(&plan),
         };
-        body.finish(request.options()).map_err(|error| ProviderError::new(ErrorKind::Config, error))
+        body.finish([&self.options, &request.options]).map_err(|error| ProviderError::new(ErrorKind::Config, error))
     }
 
     /// The reply in the response to `request`, or the provider's error.
     pub fn decode(&self, request: &Request, status: u16, body: &[u8]) -> Result<Reply, ProviderError> {
-        self.decode_as(self.asked(request), status, body)
+        let reply = self.read(status, body).map_err(|error| error.without_echo_of(request))?;
+        Ok(Reply { asked: self.asked(request), ..reply })
     }
 
-    pub(crate) fn decode_as(&self, asked: Asked, status: u16, body: &[u8]) -> Result<Reply, ProviderError> {
+    fn read(&self, status: u16, body: &[u8]) -> Result<Reply, ProviderError> {
         if !(200..300).contains(&status) {
             return Err(ProviderError::from_body(status, body));
         }
         let text = str::from_utf8(body).map_err(ProviderError::unreadable)?;
-        let reply = match self.provider {
+        match self.provider {
             Provider::Anthropic => anthropic::read(text),
             Provider::OpenAi => responses::read(text),
             Provider::OpenAiChat | Provider::OpenAiCompatible => chat::read(text),
             Provider::Gemini => gemini::read(text),
-        }?;
-        Ok(Reply { asked, ..reply })
+        }
     }
 
-    pub(crate) fn asked(&self, request: &Request) -> Asked {
+    fn asked(&self, request: &Request) -> Asked {
         let as_call = self.mode == Mode::Tool || !matches!(request.wanted(), Wanted::Value(_));
         Asked { as_call, wrapped: as_call || self.mode == Mode::Native }
     }
@@ -168,6 +185,17 @@ impl Wire {
 
 fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, ProviderError> {
     serde_json::from_str(text).map_err(ProviderError::unreadable)
+}
+
+/// Every field of a response may be absent, so any JSON object would read as one with nothing in it.
+fn required<T>(field: Option<T>, key: &str) -> Result<T, ProviderError> {
+    field.ok_or_else(|| ProviderError::unreadable(format_args!("it has no `{key}`")))
+}
+
+/// Arguments should be JSON inside a string, but some servers send the JSON itself.
+fn arguments(raw: Option<&RawValue>) -> Result<String, ProviderError> {
+    let json = raw.map_or("", RawValue::get);
+    if json.starts_with('"') { parse(json) } else { Ok(json.to_owned()) }
 }
 
 /// Gateways and streams send errors with the status 200.
@@ -183,4 +211,14 @@ fn native(format: &'static str, turns: String) -> Option<Native> {
 /// Which of two answers was meant cannot be known.
 fn several_answers() -> Stop {
     Stop::new(StopClass::Unknown, "several_answers")
+}
+
+/// Keeps any `others` as evidence, a line apart.
+fn with_other_answers(mut reply: Reply, others: impl IntoIterator<Item = Turn>) -> Reply {
+    for other in others {
+        reply.stop = several_answers();
+        reply.turn.text.extend(["\n", &other.text]);
+        reply.turn.calls.extend(other.calls);
+    }
+    reply
 }

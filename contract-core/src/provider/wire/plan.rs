@@ -8,8 +8,9 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
+use super::history::{is_blank, mend};
 use super::{Mode, Wire};
-use crate::exchange::{Call, Definition, Message, Request, Turn, Wanted};
+use crate::exchange::{Definition, Message, Options, Request, Turn, Wanted};
 use crate::provider::{Adapted, SchemaError};
 
 pub struct Plan<'r> {
@@ -67,13 +68,14 @@ impl<'r> Plan<'r> {
                 tools(wire, request)?
             }
         };
+        mend(&mut messages, wire.provider);
         let system = request.system_as(wire.asked(request));
         Ok(Self { model: &wire.model, system, messages, max_tokens: request.max_tokens, output, stream })
     }
 
     /// Providers refuse an empty one.
     pub fn system(&self) -> Option<&str> {
-        Some(&*self.system).filter(|system| !system.is_empty())
+        Some(&*self.system).filter(|system| !is_blank(system))
     }
 }
 
@@ -122,25 +124,14 @@ impl Body {
         pieces.map(|pieces| self.turns.extend(pieces.into_iter().map(Piece::Echoed))).is_some()
     }
 
-    pub fn finish(mut self, options: &Map<String, Value>) -> serde_json::Result<String> {
-        merge(&mut self.fields, options);
+    pub fn finish(mut self, options: [&Options; 2]) -> serde_json::Result<String> {
+        options.iter().for_each(|options| options.apply(&mut self.fields));
         let turns =
             (!self.fields.contains_key(self.turns_key)).then(|| (self.turns_key.to_owned(), Piece::List(self.turns)));
         let fields = self.fields.into_iter().map(|(key, value)| (key, Piece::Built(value)));
         let mut text = Vec::with_capacity(4096);
         serde::Serializer::collect_map(&mut serde_json::Serializer::new(&mut text), fields.chain(turns))?;
         String::from_utf8(text).map_err(serde::ser::Error::custom)
-    }
-}
-
-/// A JSON merge patch, as in RFC 7396.
-fn merge(fields: &mut Map<String, Value>, patch: &Map<String, Value>) {
-    for (key, value) in patch {
-        match (fields.get_mut(key), value) {
-            (_, Value::Null) => drop(fields.shift_remove(key)),
-            (Some(Value::Object(inner)), Value::Object(patch)) => merge(inner, patch),
-            _ => drop(fields.insert(key.clone(), value.clone())),
-        }
     }
 }
 
@@ -153,8 +144,3 @@ pub fn data_url(media_type: &str, data: &[u8]) -> String {
 }
 
 pub const PDF: &str = "application/pdf";
-
-/// For a call from another provider's history, where this one takes nothing but an object.
-pub fn arguments_object(call: &Call) -> Value {
-    Value::Object(serde_json::from_str(&call.arguments).unwrap_or_default())
-}

@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::plan::{Body, Output, PDF, Plan, data_url};
-use super::{native, parse, several_answers, unless_error};
+use super::{arguments, native, parse, required, several_answers, unless_error};
 use crate::exchange::{Call, Message, Part, Reply, Usage};
 use crate::provider::{ErrorKind, ProviderError};
 use crate::report::{Stop, StopClass};
@@ -129,26 +129,33 @@ impl Item<'_> {
         if self.r#type != "function_call" {
             return Ok(None);
         }
-        let arguments: String = self.arguments.map(|raw| parse(raw.get())).transpose()?.unwrap_or_default();
         Ok(Some(Call::new(
             self.call_id.as_deref().unwrap_or_default(),
             self.name.as_deref().unwrap_or_default(),
-            arguments,
+            arguments(self.arguments)?,
         )))
     }
 }
 
 pub fn read(text: &str) -> Result<Reply, ProviderError> {
     let response: Response<'_> = parse(text)?;
-    unless_error(response.error, text)?;
+    let error = unless_error(response.error, text).err().or_else(|| {
+        (response.status.as_deref() == Some("failed"))
+            .then(|| ProviderError::new(ErrorKind::Server, "the response failed"))
+    });
+    match error {
+        None => read_response(response),
+        Some(error) => Err(error.after(read_response(response).ok())),
+    }
+}
+
+fn read_response(response: Response<'_>) -> Result<Reply, ProviderError> {
+    let has_ended = matches!(response.status.as_deref(), Some("completed" | "incomplete" | "failed"));
+    let output = required(response.output.map(RawValue::get).or(has_ended.then_some("[]")), "output")?;
     let stop = match (response.status, response.incomplete_details.and_then(|details| details.reason)) {
-        (Some(status), _) if status == "failed" => {
-            return Err(ProviderError::new(ErrorKind::Server, "the response failed"));
-        }
         (Some(status), Some(reason)) => Some(format!("{status}/{reason}")),
         (status, _) => status,
     };
-    let output = response.output.map_or("[]", RawValue::get);
     let (mut reply, mut answers) = (Reply::new("", stop), 0);
     for item in parse::<Vec<Item<'_>>>(output)? {
         reply.turn.calls.extend(item.call()?);
@@ -161,6 +168,7 @@ pub fn read(text: &str) -> Result<Reply, ProviderError> {
                 reply.refusal = Some(part.refusal.clone().unwrap_or_default());
             }
             if item.is_answer() {
+                reply.turn.text.extend((answers > 0).then_some('\n'));
                 answers += 1;
                 reply
                     .turn

@@ -56,6 +56,7 @@ impl Events for Message {
             }
             "message_delta" => {
                 self.stop.update(event.delta["stop_reason"].as_str().into());
+                out.stop(&self.stop);
                 if event.delta["stop_details"].is_object() {
                     self.stop_details = event.delta["stop_details"].clone();
                 }

@@ -2,12 +2,14 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
 use super::{Events, Flow, Out, append};
-use crate::exchange::Reply;
+use crate::exchange::{Call, Reply};
 use crate::provider::ProviderError;
-use crate::provider::wire::{chat, parse, several_answers, unless_error};
+use crate::provider::wire::chat::{self, Said, Tokens};
+use crate::provider::wire::{parse, unless_error};
 use crate::report::Stop;
 
 /// Fields that come in pieces. Any other, such as a gateway's signature, comes whole.
@@ -16,83 +18,102 @@ const IN_PIECES: [&str; 5] = ["content", "refusal", "reasoning", "reasoning_cont
 #[derive(Default)]
 pub struct Completion {
     model: Option<String>,
+    /// By the index of their choice.
+    answers: BTreeMap<u32, Answer>,
+    usage: Option<Tokens>,
+}
+
+#[derive(Default)]
+struct Answer {
     message: Map<String, Value>,
     calls: Vec<Map<String, Value>>,
     /// For each index on the wire, the call that it stands for now.
     places: BTreeMap<u64, usize>,
     stop: Stop,
-    usage: Option<Value>,
-    several: bool,
 }
 
 #[derive(Deserialize)]
-struct Chunk {
+struct Chunk<'a> {
     model: Option<String>,
-    choices: Option<Vec<Choice>>,
-    usage: Option<Value>,
+    #[serde(borrow)]
+    choices: Option<Vec<Choice<'a>>>,
+    usage: Option<Tokens>,
     error: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
-struct Choice {
+struct Choice<'a> {
     index: Option<u32>,
-    delta: Option<Map<String, Value>>,
+    #[serde(borrow)]
+    delta: Option<&'a RawValue>,
     finish_reason: Option<String>,
 }
 
 impl Events for Completion {
     fn read(&mut self, data: &str, out: &mut Out) -> Result<Flow, ProviderError> {
-        if data == "[DONE]" {
-            return Ok(Flow::End);
-        }
-        let chunk: Chunk = parse(data)?;
+        let chunk: Chunk<'_> = parse(data)?;
+        (self.model, self.usage) = (chunk.model.or(self.model.take()), chunk.usage.or(self.usage));
+        out.usage(self.usage.map(Into::into).unwrap_or_default());
         unless_error(chunk.error, data)?;
-        (self.model, self.usage) = (chunk.model.or(self.model.take()), chunk.usage.or(self.usage.take()));
         for choice in chunk.choices.unwrap_or_default() {
-            if choice.index.is_some_and(|index| index > 0) {
-                self.several = true;
-                continue;
-            }
-            let mut delta = choice.delta.unwrap_or_default();
-            out.text(delta.get("content").and_then(Value::as_str).unwrap_or_default());
-            if let Some(Value::Array(calls)) = delta.shift_remove("tool_calls") {
-                calls.into_iter().for_each(|call| self.add_to_call(call, out));
-            }
-            absorb(&mut self.message, delta);
-            self.stop.update(choice.finish_reason.into());
+            let (index, unshown) = (choice.index.unwrap_or(0), &mut Out::default());
+            self.answers.entry(index).or_default().add(choice, if index == 0 { out } else { unshown })?;
         }
         Ok(Flow::More)
     }
 
     fn finish(mut self: Box<Self>) -> Result<Reply, ProviderError> {
+        self.answers.entry(0).or_default();
+        let choices: Value = self.answers.into_values().map(Answer::into_choice).collect();
+        chat::read(&json!({ "model": self.model, "choices": choices, "usage": self.usage }).to_string())
+    }
+}
+
+impl Answer {
+    fn add(&mut self, choice: Choice<'_>, out: &mut Out) -> Result<(), ProviderError> {
+        let json = choice.delta.map_or("{}", RawValue::get);
+        // The fields that we know are read as in a whole message. The rest are kept for a repair.
+        let (said, mut delta): (_, Map<_, _>) = (parse::<Said<'_>>(json)?.into_reply(None)?, parse(json)?);
+        self.stop.update(choice.finish_reason.into());
+        out.stop(&self.stop);
+        out.text(said.text());
+        if let Some(content @ Value::Array(_)) = delta.get_mut("content") {
+            *content = said.text().into();
+            delta.extend(said.refusal().map(|refusal| ("refusal".to_owned(), refusal.into())));
+        }
+        if let Some(Value::Array(pieces)) = delta.shift_remove("tool_calls") {
+            pieces.into_iter().zip(said.calls()).for_each(|(piece, call)| self.add_to_call(piece, call, out));
+        }
+        absorb(&mut self.message, delta);
+        Ok(())
+    }
+
+    fn into_choice(mut self) -> Value {
         self.message.insert("role".into(), "assistant".into());
         if !self.calls.is_empty() {
             self.message.insert("tool_calls".into(), self.calls.into_iter().collect());
         }
-        let choices = json!([{ "message": self.message, "finish_reason": self.stop.as_str() }]);
-        let reply = chat::read(&json!({ "model": self.model, "choices": choices, "usage": self.usage }).to_string())?;
-        Ok(if self.several { Reply { stop: several_answers(), ..reply } } else { reply })
+        json!({ "message": self.message, "finish_reason": self.stop.as_str() })
     }
-}
 
-impl Completion {
-    fn add_to_call(&mut self, piece: Value, out: &mut Out) {
-        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-        let (id, name, arguments) =
-            (text(&piece["id"]), text(&piece["function"]["name"]), text(&piece["function"]["arguments"]));
+    fn add_to_call(&mut self, mut piece: Value, call: &Call, out: &mut Out) {
+        let Call { id, name, arguments } = call;
+        if let Some(given) = piece.pointer_mut("/function/arguments") {
+            *given = arguments.as_str().into();
+        }
         let Value::Object(mut piece) = piece else { return };
         let index = piece.shift_remove("index").and_then(|index| index.as_u64()).unwrap_or(0);
         // Some servers give every call the same index. A new id is a new call all the same.
-        let goes_on = |place: &usize| id.is_empty() || self.calls[*place].get("id").is_none_or(|known| *known == *id);
+        let goes_on = |place: &usize| id.is_empty() || self.calls[*place].get("id").is_none_or(|known| known == id);
         let place = self.places.get(&index).copied().filter(goes_on).unwrap_or(self.calls.len());
         if place == self.calls.len() {
             self.calls.push(Map::new());
             self.places.insert(index, place);
-            out.new_call(&id, &name);
+            out.new_call(id, name);
         }
         absorb(&mut self.calls[place], piece);
         if place + 1 == self.calls.len() {
-            out.arguments(&arguments);
+            out.arguments(arguments);
         }
     }
 }

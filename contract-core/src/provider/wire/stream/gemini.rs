@@ -9,6 +9,7 @@ impl Events for Gathered {
         let (text, calls) = (self.reply.text().len(), self.reply.calls().len());
         self.add(data)?;
         out.usage(self.reply.usage);
+        out.stop(&self.stop());
         out.text(self.reply.text().get(text..).unwrap_or_default());
         for call in self.reply.calls().iter().skip(calls) {
             out.new_call(&call.id, &call.name);

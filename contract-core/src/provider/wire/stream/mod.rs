@@ -8,7 +8,7 @@ mod responses;
 
 use std::num::NonZeroUsize;
 
-use sse_core::{SseDecoder, SseEvent};
+use sse_core::{MessageEvent, SseDecoder, SseEvent};
 
 use super::{Provider, Wire};
 use crate::exchange::stream::Delta;
@@ -20,6 +20,17 @@ use crate::report::Stop;
 const EVENT_BYTES: NonZeroUsize = NonZeroUsize::new(64 << 20).unwrap();
 
 const STRAY_BYTES: usize = 64 << 10;
+
+/// How the names of the events that make up a reply begin. One with no name is called `message`.
+const OWN_EVENTS: [&str; 7] = [
+    "message",
+    "content_block_",
+    "response.output_",
+    "response.function_call_",
+    "response.completed",
+    "response.incomplete",
+    "response.failed",
+];
 
 impl Wire {
     /// [`path`](Self::path) for a streamed request.
@@ -41,14 +52,16 @@ impl Wire {
             Provider::OpenAiChat | Provider::OpenAiCompatible => Box::<chat::Completion>::default(),
             Provider::Gemini => Box::<super::gemini::Gathered>::default(),
         };
-        let out = Out { asked: self.asked(request), deltas: Vec::new(), usage: Usage::default(), begun: false };
-        StreamReader { decoder: SseDecoder::with_limit(EVENT_BYTES), events: Some(events), out, stray: Vec::new() }
+        let (decoder, out) =
+            (SseDecoder::with_limit(EVENT_BYTES), Out { asked: self.asked(request), ..Out::default() });
+        StreamReader { request: request.clone(), decoder, events: Some(events), out, stray: Vec::new() }
     }
 }
 
 /// Turns the bytes of a provider's event stream, in any split, into [`Delta`]s. The last item that
 /// it gives is `Delta::Done` or an error.
 pub struct StreamReader {
+    request: Request,
     decoder: SseDecoder,
     /// `None` once the last item has been given.
     events: Option<Box<dyn Events>>,
@@ -67,7 +80,7 @@ impl StreamReader {
             since_event = bytes;
             self.stray.clear();
             let read = match event {
-                Ok(SseEvent::Message(event)) if !event.data.is_empty() => events.read(&event.data, &mut self.out),
+                Ok(SseEvent::Message(event)) => read(&mut **events, &event, &mut self.out),
                 Ok(_) => Ok(Flow::More),
                 Err(error) => Err(ProviderError::unreadable(error)),
             };
@@ -94,9 +107,29 @@ impl StreamReader {
         self.end(if stray_error { Err(ProviderError::from_body(200, &self.stray)) } else { last })
     }
 
+    /// Says that the connection has failed. A reply whose stop reason has come is whole all the same.
+    #[cfg(feature = "http")]
+    pub(crate) fn interrupt(&mut self, error: ProviderError) -> Vec<Result<Delta, ProviderError>> {
+        if self.out.stop == Stop::default() { self.end(Err(error)) } else { self.finish() }
+    }
+
     fn end(&mut self, last: Result<Delta, ProviderError>) -> Vec<Result<Delta, ProviderError>> {
         self.events = None;
+        let last = last.map_err(|error| error.without_echo_of(&self.request));
         self.out.deltas.drain(..).map(Ok).chain([last]).collect()
+    }
+}
+
+fn read(events: &mut dyn Events, event: &MessageEvent, out: &mut Out) -> Result<Flow, ProviderError> {
+    match event.data.trim() {
+        "" => Ok(Flow::More),
+        "[DONE]" => Ok(Flow::End),
+        data if event.event == "error" => Err(ProviderError::from_body(200, data.as_bytes())),
+        // Providers add events, and proxies send their own to keep the connection alive.
+        data => events.read(data, out).or_else(|error| {
+            let is_own = OWN_EVENTS.iter().any(|start| event.event.starts_with(start));
+            if is_own || error.kind() != ErrorKind::Unreadable { Err(error) } else { Ok(Flow::More) }
+        }),
     }
 }
 
@@ -116,10 +149,12 @@ enum Flow {
 }
 
 /// Passes on the text or the arguments, whichever was asked for.
+#[derive(Default)]
 struct Out {
     asked: Asked,
     deltas: Vec<Delta>,
     usage: Usage,
+    stop: Stop,
     begun: bool,
 }
 
@@ -156,6 +191,14 @@ impl Out {
     fn arguments(&mut self, text: &str) {
         if self.asked.as_call && self.begun && !text.is_empty() {
             self.deltas.push(Delta::Text(text.to_owned()));
+        }
+    }
+
+    /// To be called before passing on the text of the same event, which the reason may explain.
+    fn stop(&mut self, stop: &Stop) {
+        if self.stop != *stop && !stop.as_str().is_empty() {
+            self.stop = stop.clone();
+            self.deltas.push(Delta::Stop(stop.clone()));
         }
     }
 

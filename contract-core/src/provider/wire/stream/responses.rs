@@ -1,11 +1,12 @@
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::{Events, Flow, Out, cut_off};
-use crate::exchange::Reply;
+use crate::exchange::{Reply, Unfinished};
 use crate::provider::ProviderError;
-use crate::provider::wire::parse;
 use crate::provider::wire::responses::{Item, read};
+use crate::provider::wire::{parse, unless_error};
 
 /// The last event holds the whole response, so nothing needs putting together.
 #[derive(Default)]
@@ -23,13 +24,15 @@ struct Event<'a> {
     delta: Option<&'a RawValue>,
     #[serde(borrow)]
     response: Option<&'a RawValue>,
+    error: Option<IgnoredAny>,
 }
 
 impl Events for Response {
     fn read(&mut self, data: &str, out: &mut Out) -> Result<Flow, ProviderError> {
         let event: Event<'_> = parse(data)?;
+        unless_error(event.error, data)?;
         let delta = || parse::<String>(event.delta.map_or(r#""""#, RawValue::get));
-        match (event.r#type.as_deref().unwrap_or("error"), &event.item) {
+        match (event.r#type.as_deref().unwrap_or_default(), &event.item) {
             ("response.output_item.added", Some(item)) => {
                 self.in_commentary = !item.is_answer();
                 if let Some(call) = item.call()? {
@@ -39,7 +42,13 @@ impl Events for Response {
             ("response.output_text.delta", _) if !self.in_commentary => out.text(&delta()?),
             ("response.function_call_arguments.delta", _) => out.arguments(&delta()?),
             ("response.completed" | "response.incomplete" | "response.failed", _) => {
-                self.reply = Some(read(event.response.map_or("{}", RawValue::get))?);
+                let mut reply = read(event.response.map_or("{}", RawValue::get));
+                // The text has been passed on already, and would otherwise count as a second attempt.
+                if let Some(Unfinished(failed)) = reply.as_mut().err().and_then(|error| error.0.unfinished.take()) {
+                    out.usage(failed.usage);
+                    out.stop(&failed.stop);
+                }
+                self.reply = Some(reply?);
                 return Ok(Flow::End);
             }
             ("error", _) => return Err(ProviderError::from_body(200, data.as_bytes())),

@@ -1,0 +1,52 @@
+//! One reply, put together from its pieces.
+
+use crate::exchange::{Reply, Usage};
+use crate::report::Stop;
+
+pub(super) struct Arriving {
+    pub reply: Reply,
+    pub stop: Option<Stop>,
+    /// Of all the text and arguments that have come.
+    pub bytes: usize,
+}
+
+impl Arriving {
+    pub fn new() -> Self {
+        Self { reply: Reply::new("", Stop::default()), stop: None, bytes: 0 }
+    }
+
+    pub fn begin(&mut self, mut next: Reply) {
+        // The tokens are still owed, but a stop reason belongs to the text that is now void.
+        if !self.reply.text().is_empty() {
+            self.stop = None;
+        }
+        if next.usage == Usage::default() {
+            next.usage = self.reply.usage;
+        }
+        // An earlier call is not void, and is judged with this one.
+        self.reply.turn.calls.append(&mut next.turn.calls);
+        next.turn.calls = std::mem::take(&mut self.reply.turn.calls);
+        next.turn.native = None;
+        self.reply = next;
+    }
+
+    /// Adds to the arguments of the last call, or else to the text.
+    pub fn push(&mut self, text: &str) {
+        let turn = &mut self.reply.turn;
+        turn.calls.last_mut().map_or(&mut turn.text, |call| &mut call.arguments).push_str(text);
+        self.bytes += text.len();
+    }
+
+    /// Whether there is a call that is not the one call of `tool`. A name may be yet to come.
+    pub fn has_stray_call(&self, tool: &str) -> bool {
+        match self.reply.calls() {
+            [] => false,
+            [only] => !only.name.is_empty() && only.name != tool,
+            _ => true,
+        }
+    }
+
+    pub fn into_reply(self) -> Reply {
+        Reply { stop: self.stop.into(), ..self.reply }
+    }
+}

@@ -1,0 +1,66 @@
+//! What must be struck from an error's text. Providers and proxies repeat a key that they refuse.
+
+use std::cmp::Reverse;
+
+use percent_encoding::percent_decode_str;
+use regex::Regex;
+
+const STRUCK: &str = "[secret]";
+
+/// A header or a query parameter whose name has one of these holds a credential.
+const TELLING: [&str; 11] =
+    ["auth", "code", "cookie", "cred", "jwt", "key", "pass", "secret", "session", "sig", "token"];
+
+#[derive(Default)]
+pub(super) struct Secrets(Vec<String>);
+
+impl Secrets {
+    pub fn add(&mut self, secret: &str) {
+        // A placeholder such as `x` is no secret, and striking it would garble the text.
+        if secret.len() >= 4 {
+            self.0.push(secret.to_owned());
+            // One that starts another must not leave the other's end standing.
+            self.0.sort_by_key(|secret| Reverse(secret.len()));
+        }
+    }
+
+    /// Adds the value of a header or a query parameter, if it is a credential.
+    pub fn add_named(&mut self, name: &str, value: &str) {
+        let is_scheme = |word: &str| ["bearer", "basic"].iter().any(|scheme| scheme.eq_ignore_ascii_case(word));
+        let name = name.to_ascii_lowercase();
+        match value.trim().split_once(' ') {
+            Some((scheme, token)) if is_scheme(scheme) => self.add(token.trim()),
+            _ if TELLING.iter().any(|part| name.contains(part)) => {
+                value.split_whitespace().chain([value.trim()]).for_each(|part| self.add(part));
+            }
+            _ => {}
+        }
+    }
+
+    pub fn add_query(&mut self, query: &str) {
+        for (name, value) in query.split('&').filter_map(|pair| pair.split_once('=')) {
+            self.add_named(name, &percent_decode_str(value).decode_utf8_lossy());
+        }
+    }
+
+    pub fn strike(&self, text: String) -> String {
+        if self.0.is_empty() {
+            return text;
+        }
+        let patterns: Vec<String> = self.0.iter().map(|secret| secret.chars().map(spellings).collect()).collect();
+        // If the secrets are too long for a pattern, nothing is known to be safe.
+        Regex::new(&patterns.join("|"))
+            .map_or_else(|_| STRUCK.to_owned(), |any| any.replace_all(&text, STRUCK).into_owned())
+    }
+}
+
+/// A pattern for `c` as it stands, in JSON at any depth, or in a URL.
+fn spellings(c: char) -> String {
+    if c.is_ascii_alphanumeric() {
+        return c.to_string();
+    }
+    let text = c.to_string();
+    let json: String = text.encode_utf16().map(|unit| format!(r"\\+u{unit:04x}")).collect();
+    let url: String = text.bytes().map(|byte| format!("%{byte:02x}")).collect();
+    format!(r"(?:(?i:{json}|{url})|\\*{})", regex::escape(&text))
+}
