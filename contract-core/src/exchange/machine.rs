@@ -11,8 +11,8 @@ use super::ask::Settings;
 use super::outcome::Refused;
 use super::policy::Retry;
 use super::{
-    Accepted, Answer, Ask, Attempt, BoxError, Error, Evidence, Failure, Message, Policy, Refusal, Reply, Request,
-    SetupError, Wanted, repair, trace,
+    Accepted, Answer, Ask, Attempt, BoxError, Error, Evidence, Failure, Message, Options, Policy, Refusal, Reply,
+    Request, SetupError, Unfinished, Wanted, repair, trace,
 };
 use crate::contract::Limits;
 use crate::report::{Fault, Rejection};
@@ -23,7 +23,7 @@ pub(crate) trait Recorder: Send + Sync {
 }
 
 pub(crate) struct Failed<'a> {
-    pub contract: &'static str,
+    pub contract: &'a str,
     pub trace_id: &'a str,
     /// From 1.
     pub attempt: usize,
@@ -119,6 +119,7 @@ pub enum Verdict<A, X = &'static ()> {
 /// All that does not depend on the types, so that it is compiled once.
 struct State {
     contract: &'static str,
+    label: fn() -> String,
     request: Request,
     /// How many of the request's messages were in the first request.
     fresh: usize,
@@ -145,7 +146,7 @@ impl<A, X: Deref> Ask<A, X> {
 
 impl<A: Answer<X::Target>, X: Deref> Exchange<A, X> {
     pub(super) fn new(settings: Settings, context: X) -> Result<Self, SetupError> {
-        let state = State::new(A::NAME, A::wanted(&context)?, settings)?;
+        let state = State::new(A::NAME, A::label, A::wanted(&context)?, settings)?;
         Ok(Self { state, context, answer: PhantomData })
     }
 
@@ -176,9 +177,13 @@ impl<A, X> Exchange<A, X> {
     }
 
     /// Ends the exchange because the request could not be answered.
-    pub fn fail(self, cause: impl Into<BoxError>) -> Error {
+    pub fn fail(mut self, cause: impl Into<BoxError>) -> Error {
+        let cause = cause.into();
+        if let Some(reply) = Unfinished::behind(&*cause) {
+            self.keep_unjudged(reply.clone());
+        }
         self.span().record("error.type", "model_error");
-        Error::Model(Failure { cause: cause.into(), evidence: self.state.end("model_error") })
+        Error::Model(Failure { cause, evidence: self.state.end("model_error") })
     }
 
     /// Hands the exchange to another model, from a fresh history, when the policy gives up on this
@@ -191,6 +196,14 @@ impl<A, X> Exchange<A, X> {
     /// Whether the next request is for the fallback model.
     pub fn on_fallback(&self) -> bool {
         self.state.on_fallback
+    }
+
+    /// Fails now if the fallback model is sure to fail later, when the first has been paid for.
+    pub(super) fn preflight(self, fallback: impl FnOnce(&Request) -> Result<(), BoxError>) -> Result<Self, Error> {
+        match fallback(self.request()) {
+            Ok(()) => Ok(self),
+            Err(cause) => Err(self.fail(cause)),
+        }
     }
 
     /// Keeps a reply that will get no verdict, since the exchange is about to fail.
@@ -238,7 +251,12 @@ impl<A, X> Candidate<A, X> {
 }
 
 impl State {
-    fn new(contract: &'static str, wanted: Wanted, settings: Settings) -> Result<Box<Self>, SetupError> {
+    fn new(
+        contract: &'static str,
+        label: fn() -> String,
+        wanted: Wanted,
+        settings: Settings,
+    ) -> Result<Box<Self>, SetupError> {
         let Settings {
             mut messages,
             system,
@@ -264,6 +282,7 @@ impl State {
         let span = trace::exchange(contract, &trace_id);
         Ok(Box::new(Self {
             contract,
+            label,
             fresh: messages.len(),
             request: Request {
                 wanted,
@@ -303,6 +322,7 @@ impl State {
                 return false;
             }
             (self.on_fallback, self.tries_left) = (true, self.policy);
+            self.request.options = Options::default();
         }
         self.attempt_span =
             trace::attempt(&self.exchange_span, self.evidence.attempts.len() + 1, self.request.max_tokens);
@@ -310,11 +330,12 @@ impl State {
     }
 
     fn log(&self, reply: &Reply, rejection: &Rejection, by_verify: bool) -> Option<io::Error> {
-        let Self { contract, request, evidence: Evidence { trace_id, attempts }, .. } = self;
+        let Self { label, request, evidence: Evidence { trace_id, attempts }, .. } = self;
         trace::rejected(&self.attempt_span, trace_id, rejection);
-        let (attempt, input) = (attempts.len() + 1, self.input());
+        let recorder = self.recorder.as_ref()?;
+        let (contract, attempt, input) = (&label(), attempts.len() + 1, self.input());
         let failed = Failed { contract, trace_id, attempt, request, input, reply, rejection, by_verify };
-        let error = self.recorder.as_ref()?.record(&failed).err()?;
+        let error = recorder.record(&failed).err()?;
         trace::unrecorded(&self.attempt_span, trace_id, &error);
         Some(error)
     }

@@ -6,9 +6,11 @@
 mod answer;
 mod ask;
 mod drive;
+mod label;
 mod machine;
 mod message;
 mod model;
+mod options;
 mod outcome;
 mod policy;
 mod repair;
@@ -23,12 +25,15 @@ mod verify;
 pub use answer::Answer;
 #[doc(hidden)]
 pub use answer::read;
+pub(crate) use answer::wrapped_or_bare;
 pub use ask::{Ask, Input};
 pub use machine::{Candidate, Exchange, Step, Verdict};
 pub(crate) use machine::{Failed, Recorder};
 pub(crate) use message::Native;
 pub use message::{Call, Message, Part, ToolResult, Turn};
 pub use model::{AsyncModel, BoxError, IntoReply, Model, NoFallback};
+pub(crate) use options::Options;
+pub(crate) use outcome::Unfinished;
 pub use outcome::{Accepted, Attempt, Error, Evidence, Failure, Refusal, SetupError};
 pub use policy::Policy;
 pub(crate) use reply::Asked;

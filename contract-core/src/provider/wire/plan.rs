@@ -8,9 +8,9 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
+use super::history::{is_blank, mend};
 use super::{Mode, Wire};
-use crate::exchange::{Call, Definition, Message, Request, Turn, Wanted};
-use crate::provider::dialect::check_request;
+use crate::exchange::{Definition, Message, Options, Request, Turn, Wanted};
 use crate::provider::{Adapted, SchemaError};
 
 pub struct Plan<'r> {
@@ -68,23 +68,21 @@ impl<'r> Plan<'r> {
                 tools(wire, request)?
             }
         };
+        mend(&mut messages, wire.provider);
         let system = request.system_as(wire.asked(request));
         Ok(Self { model: &wire.model, system, messages, max_tokens: request.max_tokens, output, stream })
     }
 
     /// Providers refuse an empty one.
     pub fn system(&self) -> Option<&str> {
-        Some(&*self.system).filter(|system| !system.is_empty())
+        Some(&*self.system).filter(|system| !is_blank(system))
     }
 }
 
 fn tools<'r>(wire: &Wire, request: &'r Request) -> Result<Output<'r>, SchemaError> {
     let definitions = request.wanted.definitions();
-    let adapt = |definition| Ok(Tool { definition, adapted: wire.dialect.for_tool_in(definition, request.in_order)? });
-    let tools: Vec<_> = definitions.iter().map(adapt).collect::<Result<_, _>>()?;
-    check_request(wire.dialect, tools.iter().map(|tool| &*tool.adapted)).map_err(|problem| {
-        wire.dialect.error(&definitions.iter().map(Definition::name).collect::<Vec<_>>().join("`, `"), problem)
-    })?;
+    let adapted = wire.dialect.for_tools(definitions, request.in_order)?;
+    let tools = definitions.iter().zip(adapted).map(|(definition, adapted)| Tool { definition, adapted }).collect();
     Ok(Output::Tools { tools, many: matches!(request.wanted, Wanted::Calls(_)) })
 }
 
@@ -126,25 +124,14 @@ impl Body {
         pieces.map(|pieces| self.turns.extend(pieces.into_iter().map(Piece::Echoed))).is_some()
     }
 
-    pub fn finish(mut self, options: &Map<String, Value>) -> serde_json::Result<String> {
-        merge(&mut self.fields, options);
+    pub fn finish(mut self, options: [&Options; 2]) -> serde_json::Result<String> {
+        options.iter().for_each(|options| options.apply(&mut self.fields));
         let turns =
             (!self.fields.contains_key(self.turns_key)).then(|| (self.turns_key.to_owned(), Piece::List(self.turns)));
         let fields = self.fields.into_iter().map(|(key, value)| (key, Piece::Built(value)));
         let mut text = Vec::with_capacity(4096);
         serde::Serializer::collect_map(&mut serde_json::Serializer::new(&mut text), fields.chain(turns))?;
         String::from_utf8(text).map_err(serde::ser::Error::custom)
-    }
-}
-
-/// A JSON merge patch, as in RFC 7396.
-fn merge(fields: &mut Map<String, Value>, patch: &Map<String, Value>) {
-    for (key, value) in patch {
-        match (fields.get_mut(key), value) {
-            (_, Value::Null) => drop(fields.shift_remove(key)),
-            (Some(Value::Object(inner)), Value::Object(patch)) => merge(inner, patch),
-            _ => drop(fields.insert(key.clone(), value.clone())),
-        }
     }
 }
 
@@ -157,8 +144,3 @@ pub fn data_url(media_type: &str, data: &[u8]) -> String {
 }
 
 pub const PDF: &str = "application/pdf";
-
-/// For a call from another provider's history, where this one takes nothing but an object.
-pub fn arguments_object(call: &Call) -> Value {
-    Value::Object(serde_json::from_str(&call.arguments).unwrap_or_default())
-}
