@@ -10,7 +10,7 @@ use crate::contract::schema::Described;
 use crate::exchange::{
     Ask, Call, Called, Calls, Definition, Input, Reply, SetupError, ToolSet, Toolbox, wrapped_or_bare,
 };
-use crate::provider::Checked;
+use crate::provider;
 use crate::report::{Rejection, Stop};
 
 /// A type that a model's reply must become: its schema, its prompt and its check.
@@ -115,7 +115,7 @@ pub trait Contract: Root {
     where
         Self: Decode<C>,
     {
-        Checked::new(arguments, context).map(Checked::into_inner)
+        provider::check_parsed(arguments, context)
     }
 
     /// Starts a request to a model. `input` is a string or a history of messages.

@@ -149,6 +149,7 @@ fn a_union_is_an_object_in_the_schema_and_on_the_way_out() {
     assert!(jsonschema::is_valid(schema.as_value(), &sent), "{sent}");
     let back: Checked<Reading> = from_value(sent.clone()).unwrap();
     assert_eq!((&*back, json!(back)), (&Reading::Missing, sent));
+    assert_eq!(json!(from_str::<Checked<Reading>>(r#""missing""#).unwrap()), "missing");
 }
 
 #[test]

@@ -29,6 +29,7 @@ pub(crate) mod error;
 mod wire;
 
 pub use checked::Checked;
+pub(crate) use checked::check_parsed;
 pub use dialect::{Adapted, Dialect, Moved, SchemaError};
 pub use error::{ErrorKind, ProviderError};
 #[cfg(feature = "sse")]

@@ -29,8 +29,8 @@ use json::Json;
 /// duplicate keys either, and sees the order of keys and the digits of numbers as they were kept.
 /// It serializes as the JSON that was checked, where a number such as `1.50` needs serde_json.
 ///
-/// Its schema is always an object, as a tool's must be. A list or a union is described and written
-/// as `{"value": ...}`, and is read with or without that wrapper.
+/// Its schema is always an object, as a tool's must be. A list or a union is described as
+/// `{"value": ...}`, which [`Checked::new`] adds. It is read with or without that wrapper.
 ///
 /// ```
 /// use contract_core::{Checked, Contract};
@@ -50,8 +50,25 @@ use json::Json;
 pub struct Checked<T> {
     value: T,
     json: Box<RawValue>,
-    /// Whether `json` came without the wrapper that the schema has.
+    /// Whether the wrapper that the schema has is to be added to `json`.
     lacks_wrapper: bool,
+}
+
+pub(crate) fn check_parsed<T: Root + Decode<C>, C: ?Sized>(data: &impl Serialize, ctx: &C) -> Result<T, Rejection> {
+    judge(&written(data)?, ctx).map(|(value, _)| value)
+}
+
+fn written(data: &impl Serialize) -> Result<Box<RawValue>, Rejection> {
+    serde_json::value::to_raw_value(data).map_err(|error| {
+        alone("", unseen(), Fault::new(Path::root(), Code::NotJson, error.to_string()), &Limits::DEFAULT)
+    })
+}
+
+/// The value, and whether it was inside a wrapper.
+fn judge<T: Root + Decode<C>, C: ?Sized>(json: &RawValue, ctx: &C) -> Result<(T, bool), Rejection> {
+    wrapped_or_bare(json.get(), |wrapped| {
+        check(json.get(), unseen(), &Limits::DEFAULT, |cx| read(cx, ctx, wrapped)).map(|value| (value, wrapped))
+    })
 }
 
 /// Stands for the stop reason that the framework has kept to itself.
@@ -66,20 +83,9 @@ impl<T> Checked<T> {
     where
         T: Root + Decode<C>,
     {
-        let json = serde_json::value::to_raw_value(data).map_err(|error| {
-            alone("", unseen(), Fault::new(Path::root(), Code::NotJson, error.to_string()), &Limits::DEFAULT)
-        })?;
-        Self::check(json, context)
-    }
-
-    fn check<C: ?Sized>(json: Box<RawValue>, ctx: &C) -> Result<Self, Rejection>
-    where
-        T: Root + Decode<C>,
-    {
-        let (value, wrapped) = wrapped_or_bare(json.get(), |wrapped| {
-            check(json.get(), unseen(), &Limits::DEFAULT, |cx| read(cx, ctx, wrapped)).map(|value| (value, wrapped))
-        })?;
-        Ok(Self { value, json, lacks_wrapper: !wrapped && Described::is_wrapped::<T, C>(ctx) })
+        let json = written(data)?;
+        let (value, wrapped) = judge(&json, context)?;
+        Ok(Self { value, json, lacks_wrapper: !wrapped && Described::is_wrapped::<T, C>(context) })
     }
 
     /// The value.
@@ -117,7 +123,9 @@ impl<T> Serialize for Checked<T> {
 
 impl<'de, T: Root + Decode> Deserialize<'de> for Checked<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::check(Json::text_of(deserializer)?, &()).map_err(de::Error::custom)
+        let json = Json::text_of(deserializer)?;
+        let (value, _) = judge(&json, &()).map_err(de::Error::custom)?;
+        Ok(Self { value, json, lacks_wrapper: false })
     }
 }
 
