@@ -17,6 +17,7 @@ mod logs;
 #[cfg(feature = "http")]
 mod loopback;
 mod matching;
+mod matching_numbers;
 mod matching_random;
 mod numbers;
 mod policy;
