@@ -39,10 +39,10 @@ fn stricter(name: &str, fault: &Fault, document: &Value) -> Option<&'static str>
     })
 }
 
-/// No field of `Open`, but an unknown key around an object with one.
+/// One unknown key, around an object with a field of `Open`.
 fn is_wrapped_open(document: &Value) -> bool {
     let has_field = |value: &Value| value.get("n").or(value.get("row")).is_some();
-    !has_field(document) && document.as_object().is_some_and(|root| root.values().any(has_field))
+    !has_field(document) && document.as_object().is_some_and(|root| root.len() == 1 && root.values().all(has_field))
 }
 
 /// The documented reason why we can accept a document that the schema does not.

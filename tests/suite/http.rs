@@ -241,6 +241,15 @@ fn a_credential_in_a_header_or_the_url_is_struck_too() {
 }
 
 #[test]
+fn a_key_is_struck_as_a_user_or_after_any_scheme() {
+    let server = Server::start([respond(401, "key-of-the-user, key-of-the-gateway")]);
+    let client = server.client(Wire::new(Provider::Gemini, "model"));
+    let client = client.base_url(server.url.replace("//", "//key-of-the-user:x@"));
+    let client = client.header("x-gateway", "Token key-of-the-gateway").build().unwrap();
+    assert_eq!(call(&client).unwrap_err().to_string(), "HTTP 401: [secret], [secret]");
+}
+
+#[test]
 fn a_key_is_struck_in_any_spelling_and_an_ordinary_value_is_not() {
     let echo = r"sk-a/b+c sk-a\/b\u002Bc sk-a%2Fb%2bc; the beta fast-mode is not in version 2026-10";
     let server = Server::start([respond(401, echo)]);

@@ -308,3 +308,22 @@ fn options_add_up_and_stay_with_their_model() {
     let metadata = [first, second].map(|model| body(&wire, &model.requests()[0])["metadata"].take());
     assert_eq!(metadata, [json!({ "a": 1, "c": 1 }), json!({ "a": 0, "b": 0 })]);
 }
+
+#[test]
+fn a_mended_call_keeps_its_signatures() {
+    let turn_of = |provider, response: Value| {
+        let reply = Wire::new(provider, "model").decode(&samples::request(), 200, response.to_string().as_bytes());
+        sent(provider, &[reply.unwrap().to_message()])
+    };
+
+    let call = json!({ "id": "", "function": { "name": "review", "arguments": "" }, "extra_content": SIGNATURE });
+    let response = json!({ "choices": [{ "message": { "tool_calls": [call] }, "finish_reason": "stop" }] });
+    let expected =
+        json!({ "id": "call00000", "function": { "name": "review", "arguments": "{}" }, "extra_content": SIGNATURE });
+    assert_eq!(turn_of(Provider::OpenAiCompatible, response)[0]["tool_calls"][0], expected);
+
+    let reasoning = json!({ "type": "reasoning", "encrypted_content": SIGNATURE });
+    let call = json!({ "type": "function_call", "call_id": "1", "name": "review", "arguments": "" });
+    let items = turn_of(Provider::OpenAi, json!({ "status": "completed", "output": [reasoning, call] }));
+    assert_eq!((&items[0], &items[1]["arguments"]), (&reasoning, &json!("{}")));
+}

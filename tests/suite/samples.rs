@@ -369,3 +369,33 @@ fn an_error_does_not_repeat_the_prompt() {
     let in_a_stream = wire.stream_reader(&request).push(format!("data: {}\n\n", bodies[2].0).as_bytes()).remove(0);
     assert!(in_a_stream.unwrap_err().to_string().ends_with("[prompt]"));
 }
+
+#[test]
+fn an_unreadable_piece_of_the_reply_is_never_passed_over() {
+    let piece = |text: &str| format!(r#"{{"choices":[{{"delta":{{"content":"{text}"}},"finish_reason":"stop"}}]}}"#);
+    let broken = &piece("2")[..30];
+    for events in [
+        [&piece("[1"), broken, &piece("3]")],
+        [&piece("[1"), r#"{"choices":2}"#, &piece("3]")],
+        [broken, &piece("1"), &piece("3")],
+    ] {
+        let body = events.map(|data| format!("event: chunk\ndata: {data}\n\n")).concat();
+        let error = streamed(Provider::OpenAiCompatible, Mode::Native, &body).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Unreadable, "{body}");
+    }
+}
+
+#[test]
+fn the_reason_for_an_error_is_found_in_any_common_shape() {
+    let request = Sampled::request("Explain this:\nmax_tokens").start().unwrap().request().clone();
+    let reason = "Bad max_tokens value";
+    for body in [
+        json!({ "errors": [{ "message": reason }] }),
+        json!({ "Message": reason }),
+        json!({ "detail": { "message": reason } }),
+        json!({ "error": { "code": reason } }),
+    ] {
+        let error = Wire::new(Provider::OpenAiCompatible, "model").decode(&request, 400, body.to_string().as_bytes());
+        assert_eq!(error.unwrap_err().to_string(), format!("HTTP 400: {reason}"));
+    }
+}

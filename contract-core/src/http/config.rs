@@ -150,7 +150,7 @@ impl Builder {
             let sources = "the API key, a login in the base URL and a header of yours";
             return Err(wrong(format!("only one of {sources} can go in the `authorization` header")));
         }
-        headers.iter().for_each(|(name, value)| secrets.add_named(name, value));
+        headers.iter().for_each(|(name, value)| secrets.add_header(name, value));
         let fixed =
             wire.headers().iter().copied().chain([("user-agent", concat!("contract/", env!("CARGO_PKG_VERSION")))]);
         let mut map = HeaderMap::new();
@@ -171,8 +171,11 @@ fn take_login(url: &mut Url, secrets: &mut Secrets) -> Option<String> {
     if user.is_empty() && password.is_empty() {
         return None;
     }
-    // A user without a password is a token.
-    secrets.add(&String::from_utf8_lossy(if password.is_empty() { &user } else { &password }));
+    secrets.add(&String::from_utf8_lossy(&password));
+    // A user is a token if it has no password, or is too long for a name.
+    if password.is_empty() || user.len() >= 12 {
+        secrets.add(&String::from_utf8_lossy(&user));
+    }
     url.set_username("").and(url.set_password(None)).ok()?;
     Some(format!("Basic {}", BASE64_STANDARD.encode([user, password].join(&b':'))))
 }

@@ -11,6 +11,9 @@ const STRUCK: &str = "[secret]";
 const TELLING: [&str; 11] =
     ["auth", "code", "cookie", "cred", "jwt", "key", "pass", "secret", "session", "sig", "token"];
 
+/// So does any header whose value starts with one of these.
+const SCHEMES: [&str; 5] = ["apikey", "basic", "bearer", "key", "token"];
+
 #[derive(Default)]
 pub(super) struct Secrets(Vec<String>);
 
@@ -24,22 +27,26 @@ impl Secrets {
         }
     }
 
-    /// Adds the value of a header or a query parameter, if it is a credential.
-    pub fn add_named(&mut self, name: &str, value: &str) {
-        let is_scheme = |word: &str| ["bearer", "basic"].iter().any(|scheme| scheme.eq_ignore_ascii_case(word));
-        let name = name.to_ascii_lowercase();
+    /// Adds the value of a header, if it is a credential.
+    pub fn add_header(&mut self, name: &str, value: &str) {
         match value.trim().split_once(' ') {
-            Some((scheme, token)) if is_scheme(scheme) => self.add(token.trim()),
-            _ if TELLING.iter().any(|part| name.contains(part)) => {
-                value.split_whitespace().chain([value.trim()]).for_each(|part| self.add(part));
+            Some((scheme, token)) if SCHEMES.iter().any(|known| known.eq_ignore_ascii_case(scheme)) => {
+                self.add(token.trim());
             }
-            _ => {}
+            _ => self.add_named(name, value),
         }
     }
 
     pub fn add_query(&mut self, query: &str) {
         for (name, value) in query.split('&').filter_map(|pair| pair.split_once('=')) {
             self.add_named(name, &percent_decode_str(value).decode_utf8_lossy());
+        }
+    }
+
+    fn add_named(&mut self, name: &str, value: &str) {
+        let name = name.to_ascii_lowercase();
+        if TELLING.iter().any(|part| name.contains(part)) {
+            value.split_whitespace().chain([value.trim()]).for_each(|part| self.add(part));
         }
     }
 

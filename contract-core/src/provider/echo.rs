@@ -18,6 +18,6 @@ pub(super) fn before_echo<'m>(message: &'m str, text: &str) -> Option<&'m str> {
     let lines = text
         .lines()
         .map(str::trim)
-        .filter(|line| line.len() >= LINE && !line.bytes().all(|byte| byte.is_ascii_alphabetic()));
+        .filter(|line| line.len() >= LINE && !line.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_'));
     lines.filter_map(|line| message.find(line)).chain(of_runs).min().map(|start| head(message, start))
 }

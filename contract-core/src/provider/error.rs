@@ -172,7 +172,9 @@ impl ProviderError {
 
 /// The server's own words. FastAPI, which many are built on, has them under `detail`.
 fn reason(error: &Value) -> Option<String> {
-    if let Some(text) = [&error["message"], error, &error["detail"]].into_iter().find_map(Value::as_str) {
+    const PLACES: [&str; 8] =
+        ["/message", "", "/detail", "/Message", "/detail/message", "/errors/0/message", "/code", "/type"];
+    if let Some(text) = PLACES.iter().find_map(|place| error.pointer(place)?.as_str()) {
         return Some(text.to_owned());
     }
     let finding = |finding: &Value| {

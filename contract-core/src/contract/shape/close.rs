@@ -105,7 +105,7 @@ impl<'a> Object<'_, 'a> {
         if rare.unknown.contains("properties") && slips::is_schema(cx) {
             cx.fault(self.start.pos, Code::UnknownField, |_| slips::ECHOED_SCHEMA.to_owned());
         } else if !self.has_own_key(cx, self.start.pos)
-            && let Some((_, at)) = slips::members(cx, self.start.pos).find(|&(_, at)| self.has_own_key(cx, at))
+            && let Some(at) = likely_wrapper(cx, self.start.pos).filter(|&at| self.has_own_key(cx, at))
         {
             cx.fault(at, Code::UnknownField, |_| WRAPPER.to_owned());
         }
@@ -115,6 +115,12 @@ impl<'a> Object<'_, 'a> {
     fn has_own_key(&self, cx: &Cursor<'a>, at: usize) -> bool {
         slips::members(cx, at).any(|(key, _)| self.shape.count(&key) > 0)
     }
+}
+
+/// The value of the object's only key, or of `properties`. Any other nested object may be data of its own.
+fn likely_wrapper(cx: &Cursor<'_>, at: usize) -> Option<usize> {
+    let is_alone = slips::members(cx, at).nth(1).is_none();
+    slips::members(cx, at).find_map(|(key, value)| (is_alone || key == "properties").then_some(value))
 }
 
 impl Cursor<'_> {

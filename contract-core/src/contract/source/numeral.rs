@@ -72,19 +72,42 @@ pub(super) fn splits(text: &str, at: usize) -> bool {
     if !blanks.spaced {
         return goes_on(window);
     }
+    if blanks.wrapped && opens_list_item(after) {
+        return false;
+    }
     // A number has no power twice running, so `10万⏎20万` is a column.
     if is_power(c) && after.trim_start_matches(|c| is_digit(c) || matches!(c, '.' | ',')).starts_with(c) {
         return false;
     }
     match window.map(Numeral::of) {
         // Korean sets a space after each myriad, as in `3만 5000`. Any other syllable there is a word's.
-        [_, Some(_), Some(Numeral::Power(Series::Hangul)), Some(Numeral::Figure), ..]
-        | [_, Some(_), Some(Numeral::Power(Series::Hangul)), Some(_), Some(Numeral::Power(_)), _] => true,
+        [_, Some(_), Some(Numeral::Power(Series::Hangul)), Some(Numeral::Figure), ..] => {
+            // Not `제3조 1항`, which is an article and its clause.
+            let rest = after.trim_start_matches(|c| is_digit(c) || c == ',');
+            after.len() - rest.len() >= 3 || rest.starts_with(|c| is_power(c) || c == '원')
+        }
+        [_, Some(_), Some(Numeral::Power(Series::Hangul)), Some(_), Some(Numeral::Power(_)), _] => true,
         [_, _, Some(Numeral::Power(Series::Hangul) | Numeral::Digit(Series::Hangul)), ..] => false,
-        // Chinese often sets figures off by spaces, as in `15 万`.
-        [_, _, Some(Numeral::Figure), Some(Numeral::Power(Series::Han)), ..] => true,
+        // Chinese often sets figures off by spaces, as in `15 万`. A lesser power may start a name, such as `千葉`.
+        [_, _, Some(Numeral::Figure), Some(Numeral::Power(Series::Han)), ..] => {
+            "万萬亿億".contains(d) || is_power(e) || "元圓円人".contains(e)
+        }
+        // `3点` counts items.
+        [_, _, None, Some(Numeral::Figure), ..] if c == '点' => false,
         _ => blanks.wrapped && goes_on(window),
     }
+}
+
+/// Whether a line starts with a marker such as `・`, `二、` or `2.`.
+fn opens_list_item(line: &str) -> bool {
+    let numerals = line.chars().take(2).take_while(|&c| Numeral::of(c).is_some()).count();
+    let mut chars = line.chars().skip(numerals);
+    line.starts_with('・')
+        || match chars.next() {
+            Some('.' | '．') => !chars.next().is_some_and(is_digit) && !line.starts_with(is_power),
+            Some('、' | ')' | '）') => !line.starts_with(|c| is_power(c) && c != '十'),
+            _ => false,
+        }
 }
 
 /// The first three characters that are not blank, padded with spaces.
@@ -101,6 +124,8 @@ fn goes_on(window: [char; 6]) -> bool {
         (Some(Numeral::Digit(_)), Some(Numeral::Digit(_))) if "周週期拜".contains(b) && "点點时時".contains(e) => {
             false
         }
+        // After a myriad, a lone syllable is a particle, as in `5억이다`.
+        (_, Some(Numeral::Digit(Series::Hangul))) if "만억조".contains(c) => is_power(e) || e == '원',
         (Some(last), Some(next)) => last.joins(next),
         _ => window[1..5].windows(3).chain(window.windows(4)).any(|chars| match *chars {
             [left, '点' | '點' | '・', right] | [left, '分', '之' | 'の', right] => {

@@ -16,8 +16,9 @@ const MINUS: char = '\u{2212}';
 const MAX_PREFIX: usize = 5;
 /// The most characters in the unit of a range's first term.
 const MAX_UNIT: usize = 8;
-/// Currencies that are commonly written in letters, but not as a code of three capitals.
-const CURRENCIES: [&str; 6] = ["Fr", "R", "RM", "Rp", "Rs", "kr"];
+/// The common ISO 4217 codes, then other currencies in letters. Any three capitals would take in `VAT` and `SKU`.
+const CURRENCIES: &str = "AED ARS AUD BDT BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR \
+    ISK JPY KES KRW MXN MYR NGN NOK NZD PEN PHP PKR PLN QAR RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR Fr R RM RMB Rp Rs kr";
 /// The two ends of a span of time need not have the same unit.
 const TIME_UNITS: [&str; 13] = ["年", "月", "日", "时", "時", "년", "월", "일", "시", "a.m.", "p.m.", "A.M.", "P.M."];
 
@@ -110,6 +111,13 @@ impl<'a> Dash<'a> {
             // Chinese sets no space between a word and a negative number.
             (Some(c), _) if hyphenates(c) => Role::Link,
             (Some(c), _) if is_minus(c) || matches!(c, '%' | '°') => Role::Link,
+            // The dash of `500,-€` stands for the cents, and that of `Mo.–Fr.` links two days.
+            (Some(',' | '.'), _)
+                if self.after.starts_with(is_currency) && before.trim_end_matches([',', '.']).ends_with(is_digit) =>
+            {
+                Role::Link
+            }
+            (Some('.'), _) if self.after.starts_with(char::is_alphabetic) => Role::Link,
             (Some(')' | ']'), _) if before.trim_end_matches([')', ']']).ends_with(is_digit) => Role::Link,
             (Some(')' | ']'), _) => Role::SignOrLink,
             _ => role_after_unit(before, self.number),
@@ -133,7 +141,8 @@ fn is_attached(before: &str, shape: char, after: &str) -> bool {
         (_, Some(space), None) if is_no_break_space(space) => {
             let indent = |c| is_blank(c) && !is_line_break(c);
             let is_bullet = before.trim_end_matches(indent).chars().next_back().is_none_or(is_line_break);
-            let is_range = before.strip_suffix(space).is_some_and(|rest| rest.ends_with(is_digit));
+            let ends_term = |c: char| c.is_alphanumeric() || is_currency(c) || c == '%';
+            let is_range = before.strip_suffix(space).is_some_and(|rest| rest.ends_with(ends_term));
             shape == MINUS || !(is_bullet || is_range)
         }
         _ => false,
@@ -143,10 +152,9 @@ fn is_attached(before: &str, shape: char, after: &str) -> bool {
 /// `text` after a leading currency, such as `€`, `R$`, `CHF` or `Rs.`.
 fn strip_currency(text: &str) -> Option<&str> {
     let (letters, rest) = text.split_at(text.bytes().take(3).take_while(u8::is_ascii_alphabetic).count());
-    let is_code = letters.len() == 3 && letters.bytes().all(|byte| byte.is_ascii_uppercase());
     match shift(rest)? {
         (symbol, rest) if is_currency(symbol) => Some(rest),
-        _ => (is_code || CURRENCIES.contains(&letters)).then(|| rest.strip_prefix('.').unwrap_or(rest)),
+        _ => CURRENCIES.split(' ').any(|known| known == letters).then(|| rest.strip_prefix('.').unwrap_or(rest)),
     }
 }
 
@@ -157,7 +165,8 @@ fn role_after_unit(before: &str, number: &str) -> Role {
     };
     let second = strip_number(number);
     let is_time = || TIME_UNITS.contains(&unit) && TIME_UNITS.iter().any(|unit| second.starts_with(unit));
-    if second.starts_with(unit) || is_time() {
+    // A point alone ends an ordinal or a date, as in `01.01.-31.12.2024`.
+    if unit == "." || second.starts_with(unit) || is_time() {
         Role::Link
     } else if unit.chars().count() == 1 || unit.ends_with('.') {
         Role::SignOrLink

@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
+use serde_json::{Map, Value};
+
 use super::Provider;
-use crate::exchange::{Call, Message, Part, ToolResult};
+use crate::exchange::{Call, Message, Part, ToolResult, Turn};
 
 /// Stands for a message that has nothing in it.
 const EMPTY: &str = "(empty)";
@@ -35,12 +37,12 @@ fn give_ids(messages: &mut [Cow<'_, Message>]) {
         };
         match lacks_ids.then(|| message.to_mut()) {
             Some(Message::Assistant(turn)) => {
-                turn.native = None;
                 unanswered.clear();
                 for (call, id) in turn.calls.iter_mut().filter(|call| call.id.is_empty()).zip(&mut ids) {
                     unanswered.push(Call::new(&id, &call.name, ""));
                     call.id = id;
                 }
+                restate_calls(turn);
             }
             Some(Message::ToolResults(results)) => {
                 for result in results.iter_mut().filter(|result| result.id.is_empty()) {
@@ -60,9 +62,41 @@ fn give_arguments(message: &mut Cow<'_, Message>) {
     if matches!(&**message, Message::Assistant(turn) if turn.calls.iter().any(is_unfit))
         && let Message::Assistant(turn) = message.to_mut()
     {
-        turn.native = None;
         turn.calls.iter_mut().filter(|call| is_unfit(call)).for_each(|call| call.arguments = "{}".to_owned());
+        restate_calls(turn);
     }
+}
+
+/// Writes the turn's calls into the provider's own form of it, which also holds its signatures.
+fn restate_calls(turn: &mut Turn) {
+    let Some(native) = &mut turn.native else { return };
+    let Ok(mut items) = serde_json::from_str::<Vec<Value>>(&native.json) else { return turn.native = None };
+    let mut calls = turn.calls.iter();
+    for item in items.iter_mut().filter_map(Value::as_object_mut) {
+        if item.get("type").is_some_and(|kind| kind == "function_call") {
+            calls.next().into_iter().for_each(|call| restate(item, "call_id", call));
+        } else if let Some(Value::Array(written)) = item.get_mut("tool_calls") {
+            written
+                .iter_mut()
+                .filter_map(Value::as_object_mut)
+                .zip(&mut calls)
+                .for_each(|(item, call)| restate(item, "id", call));
+        }
+    }
+    match calls.next() {
+        None => native.json = Value::from(items).to_string(),
+        // Another format's, which cannot be mended.
+        Some(_) => turn.native = None,
+    }
+}
+
+fn restate(item: &mut Map<String, Value>, id_key: &str, call: &Call) {
+    item.insert(id_key.to_owned(), call.id.as_str().into());
+    let function = match item.get_mut("function") {
+        Some(Value::Object(function)) => function,
+        _ => item,
+    };
+    function.insert("arguments".to_owned(), call.arguments.as_str().into());
 }
 
 /// Anthropic refuses blank text. The user's turn is kept, or the history could end with the model's.

@@ -8,6 +8,7 @@ mod responses;
 
 use std::num::NonZeroUsize;
 
+use serde::de::IgnoredAny;
 use sse_core::{MessageEvent, SseDecoder, SseEvent};
 
 use super::{Provider, Wire};
@@ -125,12 +126,27 @@ fn read(events: &mut dyn Events, event: &MessageEvent, out: &mut Out) -> Result<
         "" => Ok(Flow::More),
         "[DONE]" => Ok(Flow::End),
         data if event.event == "error" => Err(ProviderError::from_body(200, data.as_bytes())),
-        // Providers add events, and proxies send their own to keep the connection alive.
-        data => events.read(data, out).or_else(|error| {
-            let is_own = OWN_EVENTS.iter().any(|start| event.event.starts_with(start));
-            if is_own || error.kind() != ErrorKind::Unreadable { Err(error) } else { Ok(Flow::More) }
-        }),
+        data => {
+            let passed_on = out.deltas.len();
+            match events.read(data, out) {
+                Err(error) if error.kind() == ErrorKind::Unreadable && is_aside(event, out) => Ok(Flow::More),
+                Ok(flow) if out.deltas.len() > passed_on && out.carrier != event.event => {
+                    out.carrier = event.event.to_string();
+                    Ok(flow)
+                }
+                read => read,
+            }
+        }
     }
+}
+
+/// Providers add events, and proxies send their own to keep the connection alive. But to pass over
+/// one that may hold a piece of the reply would splice the rest into another value.
+fn is_aside(event: &MessageEvent, out: &Out) -> bool {
+    let is_own = out.carrier == event.event || OWN_EVENTS.iter().any(|start| event.event.starts_with(start));
+    let is_broken =
+        event.data.trim_start().starts_with('{') && serde_json::from_str::<IgnoredAny>(&event.data).is_err();
+    !is_own && !is_broken
 }
 
 fn cut_off() -> ProviderError {
@@ -156,6 +172,8 @@ struct Out {
     usage: Usage,
     stop: Stop,
     begun: bool,
+    /// The name of the last event that added to the reply.
+    carrier: String,
 }
 
 impl Out {
