@@ -5,6 +5,8 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
+use contract_benches::timing::least;
+
 const OURS: [&str; 3] = [
     concat!("contract-core = { path = '", env!("CARGO_MANIFEST_DIR"), "/../contract-core' }"),
     r#"
@@ -57,8 +59,13 @@ pub struct Record@ {
     }",
 ];
 
-/// Seconds for the best of five rebuilds.
-fn rebuild(name: &str, [dependencies, record, using]: [&str; 3], used: bool, incremental: bool) -> f64 {
+/// Sets up a crate, and gives the seconds that it takes to rebuild after each edit.
+fn rebuilder(
+    name: &str,
+    [dependencies, record, using]: [&str; 3],
+    used: bool,
+    incremental: bool,
+) -> impl Fn(u32) -> f64 {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/compile").join(name);
     fs::create_dir_all(folder.join("src")).unwrap();
     let profile = format!("[profile.dev.package.{name}]\nincremental = {incremental}");
@@ -68,14 +75,14 @@ fn rebuild(name: &str, [dependencies, record, using]: [&str; 3], used: bool, inc
     fs::write(folder.join("Cargo.toml"), manifest).unwrap();
     let item = if used { format!("{record}{using}\n") } else { record.to_owned() };
     let source: String = (0..100).map(|number| item.replace('@', &number.to_string())).collect();
-    let build = |edit: u32| {
+    let build = move |edit: u32| {
         fs::write(folder.join("src/lib.rs"), format!("{source}pub fn edited() -> u32 {{ {edit} }}\n")).unwrap();
         let start = Instant::now();
         assert!(Command::new("cargo").args(["build", "--quiet"]).current_dir(&folder).status().unwrap().success());
         start.elapsed().as_secs_f64()
     };
     build(0);
-    (1..=5).map(build).fold(f64::INFINITY, f64::min)
+    build
 }
 
 fn main() {
@@ -86,7 +93,10 @@ fn main() {
         ("After a one-line edit, derives only", false, true),
         ("The whole crate, derives only", false, false),
     ] {
-        let (ours, peer) = (rebuild("ours", OURS, used, incremental), rebuild("peer", PEER, used, incremental));
+        let (ours, peer) = (rebuilder("ours", OURS, used, incremental), rebuilder("peer", PEER, used, incremental));
+        // They take turns, so that a noisy moment does not fall on one alone.
+        let (ours, peer): (Vec<_>, Vec<_>) = (1..=9).map(|edit| (ours(edit), peer(edit))).unzip();
+        let (ours, peer) = (least(&ours), least(&peer));
         println!("| {label} | {ours:.2} s | {peer:.2} s | {:.2}× |", peer / ours);
     }
 }

@@ -93,9 +93,9 @@ async fn main() {
     let (bare, body) =
         (reqwest::Client::new(), wire.encode(Ticket::request(MESSAGE).start().unwrap().request()).unwrap());
 
-    let mut best = [f64::INFINITY; 4];
-    for _ in 0..20 {
-        let times = [
+    let mut rounds = Vec::new();
+    for _ in 0..41 {
+        rounds.push([
             cpu_time(async || Ticket::request(MESSAGE).run_async(&ours).await.unwrap().value.urgency).await,
             cpu_time(async || rstructor.extract::<Ticket>(MESSAGE).await.unwrap().urgency).await,
             cpu_time(async || {
@@ -107,14 +107,18 @@ async fn main() {
                 bare.post(&url).body(body.clone()).send().await.unwrap().bytes().await.map(|_| 4).unwrap()
             })
             .await,
-        ];
-        best = std::array::from_fn(|index| best[index].min(times[index]));
+        ]);
     }
     server.kill().and_then(|()| server.wait()).unwrap();
 
     println!(
         "| contract | rstructor | rig | Against the faster | reqwest alone, posting fixed bytes |\n|---:|---:|---:|---:|---:|"
     );
-    let [ours, rstructor, rig, floor] = best.map(show);
-    println!("| {ours} | {rstructor} | {rig} | {:.2}× | {floor} |", best[1].min(best[2]) / best[0]);
+    // The median, since a round in which client and server share a core is far cheaper than the rest.
+    let times: [f64; 4] = std::array::from_fn(|index| {
+        rounds.sort_by(|a, b| a[index].total_cmp(&b[index]));
+        rounds[rounds.len() / 2][index]
+    });
+    let [ours, rstructor, rig, floor] = times.map(show);
+    println!("| {ours} | {rstructor} | {rig} | {:.2}× | {floor} |", times[1].min(times[2]) / times[0]);
 }

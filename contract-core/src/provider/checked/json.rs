@@ -22,7 +22,10 @@ const NUMBER: &str = "$serde_json::private::Number";
 #[serde(untagged)]
 pub enum Json {
     Scalar(Value),
-    Text(Box<RawValue>),
+    Digits(Box<RawValue>),
+    /// A whole value as it was written, which only [`Json::text_of`] meets.
+    #[serde(skip)]
+    Text(String),
     Array(Vec<Json>),
     Object(#[serde(serialize_with = "as_map")] Vec<(String, Json)>),
 }
@@ -69,15 +72,15 @@ impl Json {
     fn number(digits: &str) -> serde_json::Result<Self> {
         match digits.parse::<Number>() {
             Ok(number) if number.to_string() == digits => Ok(Self::Scalar(number.into())),
-            _ => RawValue::from_string(digits.to_owned()).map(Self::Text),
+            _ => RawValue::from_string(digits.to_owned()).map(Self::Digits),
         }
     }
 
     /// The text as it stands if serde_json still has it, and otherwise written anew.
-    pub fn text_of<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Box<RawValue>, D::Error> {
+    pub fn text_of<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
         match deserializer.deserialize_newtype_struct(RAW, Any { asked_for_text: true })? {
             Self::Text(text) => Ok(text),
-            json => serde_json::value::to_raw_value(&json).map_err(de::Error::custom),
+            json => serde_json::to_string(&json).map_err(de::Error::custom),
         }
     }
 }
@@ -143,9 +146,7 @@ impl<'de> Visitor<'de> for Any {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Json, A::Error> {
         let mut members = Vec::new();
         while let Some(key) = map.next_key_seed(Key(self))? {
-            let Some(key) = key else {
-                return RawValue::from_string(map.next_value()?).map(Json::Text).map_err(de::Error::custom);
-            };
+            let Some(key) = key else { return map.next_value().map(Json::Text) };
             members.push((key, map.next_value_seed(ANY)?));
         }
         if let [(key, Json::Scalar(Value::String(digits)))] = &members[..]

@@ -10,7 +10,6 @@ use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::dialect::for_mcp;
 use crate::contract::Limits;
@@ -49,7 +48,7 @@ use json::Json;
 #[derive(Clone)]
 pub struct Checked<T> {
     value: T,
-    json: Box<RawValue>,
+    json: String,
     /// Whether the wrapper that the schema has is to be added to `json`.
     lacks_wrapper: bool,
 }
@@ -58,16 +57,16 @@ pub(crate) fn check_parsed<T: Root + Decode<C>, C: ?Sized>(data: &impl Serialize
     judge(&written(data)?, ctx).map(|(value, _)| value)
 }
 
-fn written(data: &impl Serialize) -> Result<Box<RawValue>, Rejection> {
-    serde_json::value::to_raw_value(data).map_err(|error| {
+fn written(data: &impl Serialize) -> Result<String, Rejection> {
+    serde_json::to_string(data).map_err(|error| {
         alone("", unseen(), Fault::new(Path::root(), Code::NotJson, error.to_string()), &Limits::DEFAULT)
     })
 }
 
 /// The value, and whether it was inside a wrapper.
-fn judge<T: Root + Decode<C>, C: ?Sized>(json: &RawValue, ctx: &C) -> Result<(T, bool), Rejection> {
-    wrapped_or_bare(json.get(), |wrapped| {
-        check(json.get(), unseen(), &Limits::DEFAULT, |cx| read(cx, ctx, wrapped)).map(|value| (value, wrapped))
+fn judge<T: Root + Decode<C>, C: ?Sized>(json: &str, ctx: &C) -> Result<(T, bool), Rejection> {
+    wrapped_or_bare(json, |wrapped| {
+        check(json, unseen(), &Limits::DEFAULT, |cx| read(cx, ctx, wrapped)).map(|value| (value, wrapped))
     })
 }
 
@@ -116,7 +115,7 @@ impl<T: PartialEq> PartialEq for Checked<T> {
 
 impl<T> Serialize for Checked<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let json = Json::parse(self.json.get()).map_err(ser::Error::custom)?;
+        let json = Json::parse(&self.json).map_err(ser::Error::custom)?;
         if self.lacks_wrapper { serializer.collect_map([(WRAPPER_KEY, json)]) } else { json.serialize(serializer) }
     }
 }
