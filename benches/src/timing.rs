@@ -41,3 +41,11 @@ pub fn show(nanos: f64) -> String {
         _ => format!("{:.2} ms", nanos / 1e6),
     }
 }
+
+/// Prints the row for our time and two peers', each over `count` replies, and gives our lead on the faster.
+pub fn row(name: &str, times: [f64; 3], count: usize) -> f64 {
+    let ratio = times[1].min(times[2]) / times[0];
+    let [ours, first, second] = times.map(|time| show(time / count as f64));
+    println!("| {name} | {ours} | {first} | {second} | {ratio:.2}× |");
+    ratio
+}

@@ -2,7 +2,7 @@
 //! inside every timing. An argument runs only the cases whose name holds it.
 
 use contract_benches::replies::{self, Subject, Visit};
-use contract_benches::timing::{geometric_mean, least, over, race, show};
+use contract_benches::timing::{geometric_mean, least, over, race, row};
 
 struct Ratios(Vec<f64>);
 
@@ -18,10 +18,7 @@ impl Visit for Ratios {
         assert!(replies.iter().all(|text| ours(text) == serde(text) && ours(text) == sonic(text)));
 
         let times = race([&mut over(replies, ours), &mut over(replies, serde), &mut over(replies, sonic)]);
-        let ratio = times[1].min(times[2]) / times[0];
-        let [ours, serde, sonic] = times.map(|time| show(time / replies.len() as f64));
-        println!("| {name} | {ours} | {serde} | {sonic} | {ratio:.2}× |");
-        self.0.push(ratio);
+        self.0.push(row(name, times, replies.len()));
     }
 }
 

@@ -114,7 +114,7 @@ async fn main() {
     println!(
         "| contract | rstructor | rig | Against the faster | reqwest alone, posting fixed bytes |\n|---:|---:|---:|---:|---:|"
     );
-    // The median, since a round in which client and server share a core is far cheaper than the rest.
+    // The median, since the odd round takes half the usual time, and would fall to one contender alone.
     let times: [f64; 4] = std::array::from_fn(|index| {
         rounds.sort_by(|a, b| a[index].total_cmp(&b[index]));
         rounds[rounds.len() / 2][index]

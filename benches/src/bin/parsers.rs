@@ -3,7 +3,7 @@
 
 use std::fmt::Debug;
 
-use contract_benches::timing::{geometric_mean, least, over, race, show};
+use contract_benches::timing::{geometric_mean, least, over, race, row};
 use contract_core::{Contract, Decode};
 use fastrand::Rng;
 use serde::Deserialize;
@@ -74,10 +74,7 @@ where
     assert!(replies.iter().all(|text| ours(text) == sonic(text)));
 
     let times = race([&mut over(&replies, ours), &mut over(&replies, serde), &mut over(&replies, sonic)]);
-    let ratio = times[1].min(times[2]) / times[0];
-    let [ours, serde, sonic] = times.map(|time| show(time / count as f64));
-    println!("| {name} | {ours} | {serde} | {sonic} | {ratio:.2}× |");
-    Some(ratio)
+    Some(row(name, times, count))
 }
 
 fn main() {

@@ -97,8 +97,8 @@ impl Builder {
         Self { key: Some(key.into()), ..self }
     }
 
-    /// One more header for every request. Its value is kept as secret as the key if it is a bearer
-    /// token, or if its name has a word such as `auth`, `key`, `secret` or `token`.
+    /// One more header for every request. Its value is kept as secret as the key if it follows a
+    /// scheme such as `Bearer`, or if its name has a word such as `auth`, `key`, `secret` or `token`.
     pub fn header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.headers.push((name.into(), value.into()));
         self

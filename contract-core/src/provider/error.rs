@@ -143,7 +143,7 @@ impl ProviderError {
     /// Ends the message where it starts to repeat the prompt, as a server's validation may.
     pub(crate) fn without_echo_of(mut self, request: &Request) -> Self {
         let shown = head(&self.0.message, SHOWN * char::MAX.len_utf8());
-        if let Some(start) = request.texts().filter_map(|text| before_echo(shown, &text).map(str::len)).min() {
+        if let Some(start) = before_echo(shown, request.texts()).map(str::len) {
             self.0.message.replace_range(start.., "[prompt]");
         }
         self

@@ -104,8 +104,10 @@ impl<'a> Object<'_, 'a> {
         let Some(rare) = self.rare.as_ref().filter(|rare| !rare.unknown.is_empty()) else { return };
         if rare.unknown.contains("properties") && slips::is_schema(cx) {
             cx.fault(self.start.pos, Code::UnknownField, |_| slips::ECHOED_SCHEMA.to_owned());
-        } else if !self.has_own_key(cx, self.start.pos)
+        } else if self.seen.iter().all(|&at| at == 0)
             && let Some(at) = likely_wrapper(cx, self.start.pos).filter(|&at| self.has_own_key(cx, at))
+            // `seen` knows nothing of a flattened struct's keys.
+            && !self.has_own_key(cx, self.start.pos)
         {
             cx.fault(at, Code::UnknownField, |_| WRAPPER.to_owned());
         }

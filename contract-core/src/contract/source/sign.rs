@@ -154,6 +154,7 @@ fn strip_currency(text: &str) -> Option<&str> {
     let (letters, rest) = text.split_at(text.bytes().take(3).take_while(u8::is_ascii_alphabetic).count());
     match shift(rest)? {
         (symbol, rest) if is_currency(symbol) => Some(rest),
+        _ if letters.is_empty() => None,
         _ => CURRENCIES.split(' ').any(|known| known == letters).then(|| rest.strip_prefix('.').unwrap_or(rest)),
     }
 }
