@@ -111,17 +111,22 @@ impl<'a> Dash<'a> {
             // Chinese sets no space between a word and a negative number.
             (Some(c), _) if hyphenates(c) => Role::Link,
             (Some(c), _) if is_minus(c) || matches!(c, '%' | '°') => Role::Link,
-            // The dash of `500,-€` stands for the cents, and that of `Mo.–Fr.` links two days.
-            (Some(',' | '.'), _)
-                if self.after.starts_with(is_currency) && before.trim_end_matches([',', '.']).ends_with(is_digit) =>
-            {
-                Role::Link
-            }
-            (Some('.'), _) if self.after.starts_with(char::is_alphabetic) => Role::Link,
+            (Some(',' | '.'), _) if self.follows_point_as_link(before) => Role::Link,
             (Some(')' | ']'), _) if before.trim_end_matches([')', ']']).ends_with(is_digit) => Role::Link,
             (Some(')' | ']'), _) => Role::SignOrLink,
             _ => role_after_unit(before, self.number),
         }
+    }
+
+    /// The idioms `500,-€`, `01.01.-31.12.` and `Mo.–Fr.`. Any other dash after a point or comma may be a sign.
+    fn follows_point_as_link(&self, before: &str) -> bool {
+        let Some(term) = before.strip_suffix([',', '.']) else { return false };
+        if !term.ends_with(is_digit) {
+            return before.ends_with('.') && self.after.starts_with("Fr");
+        }
+        let is_date = before.ends_with('.') && term.trim_end_matches(is_digit).ends_with('.');
+        let ends_price = self.after.strip_prefix(is_currency).is_some_and(|rest| Blanks::leading(rest).spaced);
+        ends_price || is_date && self.number.trim_start_matches(is_digit).starts_with('.')
     }
 }
 
@@ -166,8 +171,7 @@ fn role_after_unit(before: &str, number: &str) -> Role {
     };
     let second = strip_number(number);
     let is_time = || TIME_UNITS.contains(&unit) && TIME_UNITS.iter().any(|unit| second.starts_with(unit));
-    // A point alone ends an ordinal or a date, as in `01.01.-31.12.2024`.
-    if unit == "." || second.starts_with(unit) || is_time() {
+    if second.starts_with(unit) || is_time() {
         Role::Link
     } else if unit.chars().count() == 1 || unit.ends_with('.') {
         Role::SignOrLink
