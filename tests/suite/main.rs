@@ -1,6 +1,7 @@
 //! One binary, with a module for each topic, so that it links once.
 
 mod agreement;
+mod arithmetic;
 mod cases;
 mod checked;
 mod concurrency;
@@ -13,6 +14,8 @@ mod generate;
 #[cfg(feature = "http")]
 mod http;
 mod journal;
+mod journal_limits;
+mod leaks;
 mod logs;
 #[cfg(feature = "http")]
 mod loopback;

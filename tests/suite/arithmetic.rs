@@ -1,0 +1,1 @@
+//! Arithmetic in a rule neither wraps nor panics.

@@ -1,0 +1,1 @@
+//! A journal that is large, locked or torn.
