@@ -19,7 +19,11 @@ struct Books {
 #[derive(Debug, Contract)]
 #[contract(context(Books))]
 #[contract(rule(due >= issued, "due ({due}) must not come before issued ({issued})"))]
-#[contract(rule(total == sum(&lines), "total ({total}) must equal the sum of the lines ({sum})", sum = sum(&lines)))]
+#[contract(rule(
+    total == lines.iter().map(|line| line.unit_price * Decimal::from(line.quantity)).sum::<Decimal>(),
+    "total ({total}) must equal the sum of the lines ({sum})",
+    sum = lines.iter().map(|line| line.unit_price * Decimal::from(line.quantity)).sum::<Decimal>(),
+))]
 struct Invoice {
     #[contract(exists_in(ctx.vendors))]
     vendor: String,
@@ -30,7 +34,6 @@ struct Invoice {
     total: Decimal,
 }
 
-// The bounds also keep `sum` from overflowing, whatever the model writes.
 #[derive(Debug, Contract)]
 #[contract(context(Books))]
 struct Line {
@@ -43,10 +46,6 @@ struct Line {
     /// The words that give the quantity and the price.
     #[contract(quote_from(ctx.document))]
     quote: Quote,
-}
-
-fn sum(lines: &[Line]) -> Decimal {
-    lines.iter().map(|line| line.unit_price * Decimal::from(line.quantity)).sum()
 }
 
 /// In plain characters and on one line each, as a model would type them.

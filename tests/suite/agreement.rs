@@ -39,10 +39,10 @@ fn stricter(name: &str, fault: &Fault, document: &Value) -> Option<&'static str>
     })
 }
 
-/// One unknown key, around an object with a field of `Open`.
+/// No field of `Open` at the top, and one further in.
 fn is_wrapped_open(document: &Value) -> bool {
-    let has_field = |value: &Value| value.get("n").or(value.get("row")).is_some();
-    !has_field(document) && document.as_object().is_some_and(|root| root.len() == 1 && root.values().all(has_field))
+    let text = document.to_string();
+    document.get("n").or(document.get("row")).is_none() && (text.contains(r#""n":"#) || text.contains(r#""row":"#))
 }
 
 /// The documented reason why we can accept a document that the schema does not.

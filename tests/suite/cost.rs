@@ -207,3 +207,109 @@ fn a_variant_on_trial_stops_searching_at_its_first_invented_quote() {
     assert_eq!(ctx.1.get(), 2, "each true quote is found once, after the trial");
     assert!(matches!(Cited::check_with(r#"["the", "rest"]"#, "stop", &ctx), Ok(Cited::Many(all)) if all.len() == 2));
 }
+
+/// Counts how many values are alive at once.
+#[derive(Contract)]
+#[serde(from = "BTreeMap<String, u8>")]
+struct Counted;
+
+thread_local!(static ALIVE_AND_MOST: std::cell::Cell<(usize, usize)> = const { std::cell::Cell::new((0, 0)) });
+
+impl From<BTreeMap<String, u8>> for Counted {
+    fn from(_: BTreeMap<String, u8>) -> Self {
+        let (alive, most) = ALIVE_AND_MOST.get();
+        ALIVE_AND_MOST.set((alive + 1, most.max(alive + 1)));
+        Self
+    }
+}
+
+impl Drop for Counted {
+    fn drop(&mut self) {
+        let (alive, most) = ALIVE_AND_MOST.get();
+        ALIVE_AND_MOST.set((alive - 1, most));
+    }
+}
+
+#[test]
+fn a_collection_stores_no_more_items_than_may_pass() {
+    #[derive(Debug, Contract)]
+    struct List<T>(#[contract(non_empty, length(max = 100))] Option<Vec<T>>);
+
+    #[derive(Contract)]
+    struct Map(#[contract(length(max = 100))] BTreeMap<usize, Counted>);
+
+    let members = list(|n| format!("\"{n}\":{{}}")).replace('[', "{").replace(']', "}");
+    assert_eq!(faults::<List<Counted>>(&list(|_| "{}".into())), ["length"]);
+    assert_eq!(faults::<[Counted; 100]>(&list(|_| "{}".into())), ["length"]);
+    assert_eq!(faults::<Map>(&members), ["length"]);
+    assert_eq!(ALIVE_AND_MOST.get(), (0, 101));
+    assert!(crate::support::complaint::<List<u8>>(&list(|_| "1".into())).contains("found 100000"));
+}
+
+#[test]
+fn a_small_reply_cannot_fill_memory_with_wide_items() {
+    type Wide = Option<[u64; 1024]>;
+    let (raw, limits) = (list(|_| "null".into()), Limits::default().value_bytes(1 << 20));
+    assert_eq!(found(Vec::<Wide>::check_within(&raw, "stop", &(), &limits)), ["too_large"]);
+    assert_eq!(found(Vec::<Box<Wide>>::check_within(&raw, "stop", &(), &limits)), ["too_large"]);
+    assert_eq!(found(Vec::<Option<u8>>::check_within(&raw, "stop", &(), &limits)), [""; 0]);
+}
+
+#[test]
+fn a_recursive_type_with_large_frames_cannot_overflow_the_stack() {
+    #[derive(Contract)]
+    struct Node {
+        table: Option<[u64; 1024]>,
+        next: Option<Box<Node>>,
+        kids: Option<Vec<Node>>,
+    }
+    let deep = || {
+        assert_eq!(faults::<Node>(&nested("{\"next\":", "null", "}", 110)), ["too_deep"]);
+        assert_eq!(faults::<Node>(&nested("{\"kids\":[", "", "]}", 60)), ["too_deep"]);
+        assert_eq!(faults::<Node>(&nested("{\"next\":", "null", "}", 2)), [""; 0]);
+    };
+    std::thread::Builder::new().stack_size(2 << 20).spawn(deep).unwrap().join().unwrap();
+}
+
+#[test]
+fn a_flat_list_of_an_enum_with_many_variants_is_accepted() {
+    macro_rules! variants {
+        ($($name:ident)*) => {
+            #[derive(Contract)]
+            #[serde(untagged)]
+            #[allow(non_camel_case_types)]
+            enum Wide { $($name { text: String, $name: bool }),* }
+        };
+    }
+    variants!(a b c d e f g h i j k l m n o p q r s t u v w x);
+    let item = format!(r#"{{"text": "{}", "x": true}}"#, "x".repeat(1000));
+    assert_eq!(Vec::<Wide>::check(&format!("[{}]", vec![item; 4000].join(",")), "stop").unwrap().len(), 4000);
+}
+
+#[test]
+fn ids_in_a_long_vec_are_not_compared_with_every_item() {
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+    static COMPARED: AtomicUsize = AtomicUsize::new(0);
+
+    #[derive(Debug, Contract)]
+    struct Id(usize);
+
+    impl PartialEq for Id {
+        fn eq(&self, other: &Self) -> bool {
+            COMPARED.fetch_add(1, Relaxed);
+            self.0 == other.0
+        }
+    }
+
+    #[derive(Debug, Contract)]
+    #[contract(context(Vec<Id>))]
+    struct Ids(#[contract(inner(exists_in(ctx)))] Vec<Id>, #[contract(inner(one_of(ctx)))] Vec<Id>);
+
+    let known: Vec<_> = (0..5000).map(Id).collect();
+    for (first, faults) in [(0, 0), (5000, 50)] {
+        let ids = format!("{:?}", Vec::from_iter((first..first + 5000).rev()));
+        assert_eq!(found(Ids::check_with(&format!("[{ids}, {ids}]"), "stop", &known)).len(), faults);
+        assert!(COMPARED.swap(0, Relaxed) < 60 * known.len());
+    }
+}

@@ -22,6 +22,7 @@ mod loopback;
 mod matching;
 mod matching_numbers;
 mod matching_random;
+mod meaning;
 mod numbers;
 mod policy;
 mod report;

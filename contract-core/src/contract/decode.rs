@@ -3,6 +3,7 @@
 use schemars::Schema;
 
 use super::cursor::Cursor;
+use super::identity::Identity;
 use super::schema::Walk;
 use super::shape::Shape;
 
@@ -27,6 +28,17 @@ pub trait Decode<C: ?Sized = ()>: Sized + 'static {
     /// the cursor knows that.
     #[doc(hidden)]
     fn decode(cx: &mut Cursor<'_>, ctx: &C) -> Option<Self>;
+
+    /// [`decode`](Self::decode), except that a collection stores at most so many items, and gives
+    /// `None` if it has more.
+    #[doc(hidden)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_up_to(cx: &mut Cursor<'_>, ctx: &C, _items: usize) -> Option<Self> {
+        Self::decode(cx, ctx)
+    }
+
+    #[doc(hidden)]
+    fn identify(&self, identity: &mut Identity, ctx: &C);
 
     #[doc(hidden)]
     fn describe(walk: &mut Walk, ctx: &C) -> Schema;

@@ -10,6 +10,8 @@
 pub struct Limits {
     pub(crate) reply_bytes: usize,
     pub(crate) depth: u32,
+    pub(crate) stack_bytes: usize,
+    pub(crate) value_bytes: usize,
     pub(crate) whitespace: usize,
     pub(crate) faults: usize,
     pub(crate) complaint_bytes: usize,
@@ -20,6 +22,8 @@ impl Limits {
     pub(crate) const DEFAULT: Self = Self {
         reply_bytes: 16 << 20,
         depth: 128,
+        stack_bytes: 768 << 10,
+        value_bytes: 512 << 20,
         whitespace: 16 << 10,
         faults: 50,
         complaint_bytes: 4096,
@@ -35,6 +39,18 @@ impl Limits {
     /// value above 256 counts as 256.
     pub fn depth(self, depth: usize) -> Self {
         Self { depth: depth.min(256) as u32, ..self }
+    }
+
+    /// How much stack reading may take before the reply counts as too deep. The default, 768 KiB,
+    /// fits a thread of 1 MiB. Only a recursive type of very many fields comes near it.
+    pub fn stack_bytes(self, stack_bytes: usize) -> Self {
+        Self { stack_bytes, ..self }
+    }
+
+    /// How much memory the value's collections and pointers may take, beside its text. The default
+    /// is 512 MiB.
+    pub fn value_bytes(self, value_bytes: usize) -> Self {
+        Self { value_bytes, ..self }
     }
 
     /// The longest run of whitespace between tokens, which a constrained model can write without

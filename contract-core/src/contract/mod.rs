@@ -5,6 +5,7 @@ pub(crate) mod check;
 pub(crate) mod cursor;
 pub(crate) mod decode;
 mod digits;
+pub(crate) mod identity;
 mod limits;
 pub(crate) mod partial;
 pub(crate) mod reader;

@@ -21,6 +21,12 @@ pub trait Reader<C: ?Sized> {
     fn describe(&self, walk: &mut Walk, ctx: &C) -> Schema;
     fn vet(&self, value: &Self::Value, cx: &mut Cursor<'_>, ctx: &C);
 
+    /// See [`Decode::decode_up_to`].
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_up_to(&self, cx: &mut Cursor<'_>, ctx: &C, _items: usize) -> Option<Self::Value> {
+        self.read(cx, ctx)
+    }
+
     fn takes_null(&self, _: &C) -> bool {
         Self::NULLABLE
     }
@@ -64,6 +70,11 @@ impl<T: Decode<C>, C: ?Sized> Reader<C> for Plain<T> {
         T::decode(cx, ctx)
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_up_to(&self, cx: &mut Cursor<'_>, ctx: &C, items: usize) -> Option<T> {
+        T::decode_up_to(cx, ctx, items)
+    }
+
     fn describe(&self, walk: &mut Walk, ctx: &C) -> Schema {
         T::describe(walk, ctx)
     }
@@ -105,9 +116,14 @@ impl<R: Reader<C>, U: Rule<R::Value>, C: ?Sized> Reader<C> for Ruled<R, U> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<R::Value> {
+        self.read_up_to(cx, ctx, usize::MAX)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_up_to(&self, cx: &mut Cursor<'_>, ctx: &C, items: usize) -> Option<R::Value> {
         // Only the user's own rule fits a struct.
         let (at, mark) = (if U::NEEDS_CLEAN { cx.value_start() } else { cx.pos() }, cx.mark());
-        let value = self.0.read(cx, ctx);
+        let value = self.0.read_up_to(cx, ctx, items.min(self.1.most_items()));
         match &value {
             Some(value) if cx.clean_since(mark) => self.1.check(value, cx, at),
             _ if cx.halted() || U::NEEDS_CLEAN => {}

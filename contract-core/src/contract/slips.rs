@@ -127,7 +127,7 @@ pub fn choices<'n>(
 }
 
 /// The nearest name that is near, and its edit distance, with no regard to letter case.
-fn near_miss<'n>(found: &str, names: impl Iterator<Item = &'n str>) -> Option<(usize, &'n str)> {
+pub fn near_miss<'n>(found: &str, names: impl Iterator<Item = &'n str>) -> Option<(usize, &'n str)> {
     // Edit distance is quadratic, and nothing this long is a slip of the pen.
     let found = head(found, 80);
     let most = found.chars().count() / 3;

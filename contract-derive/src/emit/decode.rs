@@ -43,13 +43,15 @@ fn literal(path: &TokenStream, fields: &Fields) -> TokenStream {
 
 /// Checks a rule whose fields are bound.
 pub fn check(rule: &Rule, at: &TokenStream) -> TokenStream {
-    let Rule { holds, message, .. } = rule;
+    let Rule { holds, message, told, .. } = rule;
     let arguments = rule.arguments.iter().map(|(name, value)| code!(#name = #value));
     code! {
-        let __holds: __p::bool = #holds;
-        if !__holds {
-            __cx.broken_rule(#at, __p::format_args!(#message, #(#arguments),*));
-        }
+        __cx.rule(
+            #at,
+            #told,
+            |__arithmetic| #holds,
+            &|__arithmetic, __say| __say(__p::format_args!(#message, #(#arguments),*)),
+        );
     }
 }
 

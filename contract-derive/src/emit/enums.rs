@@ -3,11 +3,11 @@
 use proc_macro2::TokenStream;
 
 use super::generics::Impls;
-use super::{Parts, decode, describe, keys, shape, vet};
+use super::{Parts, decode, describe, identify, keys, shape, vet};
 use crate::model::{Enum, Head, Role, Style, Tagging, Variant};
 
 pub fn parts(head: &Head<'_>, impls: &Impls, data: &Enum) -> Parts {
-    let (mut reads, mut schemas, mut vets, mut assertions) = (code!(), code!(), code!(), code!());
+    let [mut reads, mut schemas, mut vets, mut identities, mut assertions] = std::array::from_fn(|_| code!());
     for (index, variant) in data.variants.iter().enumerate() {
         let (ident, fields) = (&variant.ident, &variant.fields);
         let (path, table) = (code!(Self::#ident), shape::table(fields));
@@ -35,6 +35,8 @@ pub fn parts(head: &Head<'_>, impls: &Impls, data: &Enum) -> Parts {
         }
         let (pattern, checks) = (vet::pattern(&path, fields), vet::checks(fields));
         vets.extend(code!(#pattern => { #checks }));
+        let identify = identify::fields(fields);
+        identities.extend(code!(#pattern => { __identity.add(&#index); #identify }));
     }
 
     let is_unit = |variant: &Variant| variant.fields.style == Style::Unit;
@@ -58,6 +60,7 @@ pub fn parts(head: &Head<'_>, impls: &Impls, data: &Enum) -> Parts {
         decode,
         describe: code!(__VARIANTS.describe(__walk, &mut |__walk, __index| match __index { #schemas _ => __p::None })),
         vet: code!(match self { #vets #skipped }),
+        identify: code!(match self { #identities #skipped }),
         more_items: code!(const NULLABLE: __p::bool = #(#nullable ||)* false;),
         more_impls: code!(const __VARIANTS: &__p::Variants = #table; #keys),
     }

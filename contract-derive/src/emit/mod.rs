@@ -20,6 +20,7 @@ mod decode;
 mod describe;
 mod enums;
 mod generics;
+mod identify;
 mod keys;
 mod partial;
 mod reader;
@@ -39,6 +40,7 @@ struct Parts {
     decode: TokenStream,
     describe: TokenStream,
     vet: TokenStream,
+    identify: TokenStream,
     more_items: TokenStream,
     more_impls: TokenStream,
 }
@@ -64,7 +66,7 @@ pub fn stub(head: &Head<'_>) -> TokenStream {
 }
 
 fn assemble(head: &Head<'_>, impls: &Impls, parts: Parts) -> TokenStream {
-    let Parts { decode, describe, vet, more_items, more_impls } = parts;
+    let Parts { decode, describe, vet, identify, more_items, more_impls } = parts;
     let Head { name, doc, .. } = head;
     let examples = head.attrs.examples.iter().map(|example| {
         let (input, reply) = (&example.input, &example.reply);
@@ -99,6 +101,11 @@ fn assemble(head: &Head<'_>, impls: &Impls, parts: Parts) -> TokenStream {
                     #own
                     #vet
                 }
+
+                #[inline]
+                fn identify(&self, __identity: &mut __p::Identity, __ctx: &#context) {
+                    #identify
+                }
             }
 
             #more_impls
@@ -132,10 +139,12 @@ fn scoped(head: &Head<'_>, items: TokenStream) -> TokenStream {
 fn structure(head: &Head<'_>, impls: &Impls, fields: &Fields) -> Parts {
     let (path, shape) = (code!(Self), code!(<Self as __p::Record>::SHAPE));
     let (pattern, checks) = (vet::pattern(&path, fields), vet::checks(fields));
+    let identify = identify::fields(fields);
     let mut parts = Parts {
         decode: decode::fields(&path, fields, &shape),
         describe: describe::fields(fields, &shape),
         vet: code!(let #pattern = self; #checks),
+        identify: code!(let #pattern = self; #identify),
         ..Parts::default()
     };
     match (fields.style, fields.read().next()) {
@@ -194,6 +203,7 @@ fn converted(impls: &Impls, from: &syn::Type, fallible: bool) -> Parts {
     Parts {
         decode: code_at!(from => __cx.convert(__ctx, #reader, #convert)),
         describe: code_at!(from => __p::Reader::describe(#reader, __walk, __ctx)),
+        identify: code!(__p::Hashed(self).identify(__identity);),
         more_items: code_at!(from => const NULLABLE: __p::bool = <#from as __p::Decode<#context>>::NULLABLE;),
         more_impls: keys::of_converted(impls, from),
         ..Parts::default()

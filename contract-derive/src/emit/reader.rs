@@ -79,8 +79,8 @@ fn ruled(probe: &TokenStream, checks: &Checks, within: &dyn Fn(&Expr) -> TokenSt
     // The user's code comes last, and runs only on a value that has passed all else.
     let (custom, builtin): (Vec<_>, Vec<_>) =
         checks.list.iter().partition(|(_, check)| matches!(check, Check::Custom(_)));
-    let [custom, builtin] =
-        [custom, builtin].map(|list| list.into_iter().map(|(key, check)| call(key, check)).collect::<TokenStream>());
+    let [custom, builtin] = [custom, builtin]
+        .map(|list| list.into_iter().map(|(key, check)| call(key, check, checks)).collect::<TokenStream>());
     let calls = match &checks.reading {
         None => builtin,
         Some((key, Reading::Serde)) => code_at!(key => .serde() #builtin),
@@ -97,9 +97,12 @@ fn ruled(probe: &TokenStream, checks: &Checks, within: &dyn Fn(&Expr) -> TokenSt
     code_at!(probe => #probe.rules() #calls #custom .finish())
 }
 
-fn call(key: &Ident, check: &Check) -> TokenStream {
+fn call(key: &Ident, check: &Check, all: &Checks) -> TokenStream {
     let arguments = match check {
-        Check::Flag if key == "unique" => code!(|__items| __items.has_repeats()),
+        Check::Flag if key == "unique" => {
+            let identify = super::identify::value(&code!(__item), all);
+            code!(|__item, __identity| #identify)
+        }
         Check::Flag => code!(),
         Check::Range(bounds) => {
             let [lower, upper] = [&bounds.lower, &bounds.upper].map(|end| match end {
@@ -118,9 +121,13 @@ fn call(key: &Ident, check: &Check) -> TokenStream {
             &PATTERN
         }),
         Check::OneOf(values) => code_at!(values => (#values).as_id_set()),
-        // Passed as it is, so that the type of its parameter is inferred.
-        Check::ExistsIn(closure @ Expr::Closure(_)) => code!(#closure),
-        Check::ExistsIn(ids) => code_at!(ids => |__id| (#ids).holds_id(__id)),
+        Check::ExistsIn(ids) => {
+            let exists = match ids {
+                Expr::Closure(_) => code_at!(ids => __search.ask(#ids)),
+                _ => code_at!(ids => (#ids).holds_id(__search)),
+            };
+            code!(|__id, __identity| __p::Keyed(__p::Hashed(__id)).identify(__identity), |__search| #exists)
+        }
         Check::Custom(function) => code_at!(function => |__value| (#function)(__value, __own_ctx)),
     };
     // With the user's own span, rustc would blame the derive for a rule that does not fit.

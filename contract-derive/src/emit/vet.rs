@@ -37,6 +37,6 @@ pub fn checks(fields: &Fields) -> TokenStream {
     code!(let __mark = __cx.mark(); #checks if __cx.clean_since(__mark) { #(#rules)* })
 }
 
-fn vetted(fields: &Fields) -> impl Iterator<Item = (usize, &Field)> {
+pub fn vetted(fields: &Fields) -> impl Iterator<Item = (usize, &Field)> {
     fields.all.iter().enumerate().filter(|(_, field)| field.role != Role::Skipped)
 }

@@ -1,5 +1,6 @@
 //! The checked description of a type, which is all that `emit` sees.
 
+mod arithmetic;
 mod fields;
 mod rule;
 mod scope;

@@ -7,7 +7,7 @@ use syn::{Ident, parse_quote};
 
 use super::fields::position;
 use super::scope::Scope;
-use super::{Field, Role, Rule};
+use super::{Field, Role, Rule, arithmetic};
 use crate::attr;
 use crate::errors::Errors;
 
@@ -31,6 +31,7 @@ pub fn check(parsed: attr::Rule, fields: &[Field], has_context: bool, errors: &m
     let mut scope = Scope::new(fields, has_context);
     scope.resolve(&mut holds, errors);
     arguments.iter_mut().for_each(|(_, value)| scope.resolve(value, errors));
+    arguments.iter_mut().map(|(_, value)| value).chain([&mut holds]).for_each(arithmetic::guard);
     if scope.named.iter().any(|&index| fields[index].role == Role::Skipped) {
         errors.at(keyword, "this rule names a skipped field, which is never read");
     }

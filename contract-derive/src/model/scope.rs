@@ -98,18 +98,13 @@ impl<'f> Scope<'f> {
 
     /// The pattern of `matches!` may bind a field's name anew.
     fn in_matches(&mut self, call: &syn::Macro) -> Option<TokenStream> {
-        let parts = call.parse_body_with(|input: ParseStream<'_>| {
-            let value: Expr = input.parse()?;
-            input.parse::<Token![,]>()?;
-            Ok((value, syn::Pat::parse_multi_with_leading_vert(input)?, input.parse::<TokenStream>()?))
-        });
-        let (mut value, mut pattern, mut guard) = parts.ok()?;
-        self.visit_expr_mut(&mut value);
+        let mut matches = Matches::parse(call)?;
+        self.visit_expr_mut(&mut matches.value);
         self.scoped(|this| {
-            this.visit_pat_mut(&mut pattern);
-            guard = this.in_tokens(std::mem::take(&mut guard));
+            this.visit_pat_mut(&mut matches.pattern);
+            matches.guard.iter_mut().for_each(|guard| this.visit_expr_mut(guard));
         });
-        Some(quote!(#value, #pattern #guard))
+        Some(matches.into_token_stream())
     }
 
     /// The text of `format!` may capture fields, which then become named arguments.
@@ -213,10 +208,38 @@ impl VisitMut for Scope<'_> {
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
         let known = match call.path.segments.last() {
-            Some(name) if name.ident == "matches" => self.in_matches(call),
             Some(name) if name.ident == "format" => self.in_format(call),
-            _ => None,
+            _ => self.in_matches(call),
         };
         call.tokens = known.unwrap_or_else(|| self.in_tokens(std::mem::take(&mut call.tokens)));
+    }
+}
+
+/// The arguments of `matches!`.
+pub struct Matches {
+    pub value: Expr,
+    pattern: syn::Pat,
+    pub guard: Option<Expr>,
+}
+
+impl Matches {
+    pub fn parse(call: &syn::Macro) -> Option<Self> {
+        call.path.segments.last().filter(|name| name.ident == "matches")?;
+        let arguments = |input: ParseStream<'_>| {
+            let value = input.parse()?;
+            input.parse::<Token![,]>()?;
+            let pattern = syn::Pat::parse_multi_with_leading_vert(input)?;
+            let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse()).transpose()?;
+            input.parse::<Option<Token![,]>>()?;
+            Ok(Self { value, pattern, guard })
+        };
+        call.parse_body_with(arguments).ok()
+    }
+}
+
+impl ToTokens for Matches {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let (value, pattern, guard) = (&self.value, &self.pattern, self.guard.iter());
+        tokens.extend(quote!(#value, #pattern #(if #guard)*));
     }
 }

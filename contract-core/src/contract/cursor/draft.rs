@@ -50,6 +50,11 @@ impl<'a> Cursor<'a> {
         self.drafting.is_some()
     }
 
+    #[inline]
+    pub(crate) fn is_drafting(&self) -> bool {
+        self.drafting.is_some()
+    }
+
     pub(crate) fn is_growing(&self, at: usize) -> bool {
         self.drafting.as_ref().is_some_and(|drafting| drafting.growing.contains(&at))
     }

@@ -24,6 +24,7 @@ pub(crate) enum Halt {
     },
     LongNumber,
     OverBudget,
+    OutOfMemory,
     /// The variant on trial does not fit. This never leaves the trial.
     Misfit(super::trial::Misfit),
 }
@@ -105,7 +106,9 @@ impl Cursor<'_> {
                 let problem = slips::after_json(self.text.get(at..).unwrap_or_default());
                 (Code::NotJson, self.syntax_message(at, problem))
             }
+            Halt::TooDeep if self.depth < self.limits.depth => (Code::TooDeep, "the reply nests too deeply".to_owned()),
             Halt::TooDeep => (Code::TooDeep, format!("the reply nests more than {} levels deep", self.limits.depth)),
+            Halt::OutOfMemory => (Code::TooLarge, "the reply has too many items to hold in memory".to_owned()),
             Halt::LongNumber => (Code::TooLarge, "a number has thousands of digits".to_owned()),
             Halt::OverBudget | Halt::Misfit(_) => {
                 (Code::TooLarge, "the reply takes too much work to match; nest less, and write tags first".to_owned())

@@ -12,6 +12,7 @@ mod draft;
 mod halt;
 mod locate;
 mod log;
+mod memory;
 mod name;
 mod nest;
 mod plain;
@@ -27,6 +28,7 @@ pub use name::Name;
 pub(crate) use nest::Keys;
 
 use super::Limits;
+use super::rules::index::Indexes;
 use super::shape::Entry;
 use super::source::Source;
 
@@ -41,6 +43,8 @@ pub struct Cursor<'a> {
     halt: Option<Halt>,
     log: log::Log,
     trials: trial::Trials,
+    memory: memory::Memory,
+    pub(crate) indexes: Indexes,
     /// Where strings with escapes are decoded.
     scratch: String,
     /// Whether the text is the start of a stream, so that more may follow.
@@ -77,6 +81,8 @@ impl<'a> Cursor<'a> {
             halt: None,
             log: log::Log::default(),
             trials: trial::Trials::default(),
+            memory: memory::Memory::new(),
+            indexes: Indexes::default(),
             scratch: String::new(),
             unfinished: false,
             drafting: None,

@@ -15,7 +15,7 @@ impl<'a> Cursor<'a> {
         if self.peek() != bracket {
             return self.wrong_type(if bracket == b'[' { "an array" } else { "an object" });
         }
-        if self.depth >= self.limits.depth {
+        if self.depth >= self.limits.depth || self.is_out_of_stack() {
             self.stop(Halt::TooDeep);
             return None;
         }

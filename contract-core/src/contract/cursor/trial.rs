@@ -7,7 +7,8 @@ use std::collections::HashMap;
 use super::{Cursor, Halt, Spot};
 use crate::report::{Code, Kind};
 
-/// Bytes that may be read in vain: this many for each byte reached, and a floor.
+/// Bytes that may be read in vain: this many for each byte reached and each pass that one type asks
+/// for, and a floor. A type bounds its own passes, so only nesting can use this up.
 const BUDGET_PER_BYTE: usize = 16;
 const BUDGET_FLOOR: usize = 16 << 20;
 
@@ -25,6 +26,8 @@ pub(super) struct Trials {
     pointers: u32,
     spent: usize,
     furthest: usize,
+    /// The most variants or flattened structs that one type has had.
+    passes: usize,
     /// What was settled for nested enums. Without it, each level would double the work.
     settled: Option<Box<Settled>>,
 }
@@ -89,13 +92,20 @@ impl<'a> Cursor<'a> {
         self.charge(reach.saturating_sub(spot.pos));
     }
 
+    /// Says that a type is about to read its text `passes` times.
+    #[inline]
+    pub(crate) fn expect_passes(&mut self, passes: usize) {
+        self.trials.passes = self.trials.passes.max(passes);
+    }
+
     /// Pays for text that is read more than once.
     #[inline]
     pub(crate) fn charge(&mut self, bytes: usize) {
         self.trials.spent += bytes + 1;
         // Not the length of the text, or a stream could fail where the whole reply would pass.
         self.trials.furthest = self.trials.furthest.max(self.pos);
-        if self.trials.spent > self.trials.furthest.saturating_mul(BUDGET_PER_BYTE).saturating_add(BUDGET_FLOOR) {
+        let per_byte = BUDGET_PER_BYTE * self.trials.passes.max(1);
+        if self.trials.spent > self.trials.furthest.saturating_mul(per_byte).saturating_add(BUDGET_FLOOR) {
             self.stop(Halt::OverBudget);
         }
     }
@@ -104,14 +114,14 @@ impl<'a> Cursor<'a> {
     /// ever opening a bracket.
     #[inline]
     pub(crate) fn indirect<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        if self.trials.pointers > 32 + 4 * self.depth {
+        if self.trials.pointers > 32 + 4 * self.depth || self.is_out_of_stack() {
             self.stop(Halt::TooDeep);
             return None;
         }
         self.trials.pointers += 1;
         let value = read(self);
         self.trials.pointers -= 1;
-        value
+        value.filter(|_| self.allocate(size_of::<T>()))
     }
 
     /// Reads the next value as the first of `count` variants that has no `Malformed` fault. If
@@ -123,6 +133,7 @@ impl<'a> Cursor<'a> {
             return self.stop(Halt::TooDeep);
         }
         self.trials.nesting += 1;
+        self.expect_passes(count);
         let mut types = Vec::new();
         let settled = self.trials.settled.as_ref().and_then(|settled| settled.0.get(&key).copied());
         let unread = settled.or_else(|| self.search(key, count, attempt, &mut types));
@@ -151,7 +162,7 @@ impl<'a> Cursor<'a> {
         attempt: Attempt<'_, 'a>,
         types: &mut Vec<&'static str>,
     ) -> Option<Choice> {
-        let (spot, mark, nested) = (self.spot(), self.mark(), self.on_trial());
+        let (spot, mark, nested, allocated) = (self.spot(), self.mark(), self.on_trial(), self.allocated());
         let mut wanted = smallvec::SmallVec::<[_; 8]>::new();
         let mut choice = Choice::Nearest(0, Misfit::new(0));
         if !nested {
@@ -186,6 +197,7 @@ impl<'a> Cursor<'a> {
                 }
             };
             (self.halt, self.troubles) = (None, mark.0);
+            self.free_to(allocated);
             self.rewind(spot, reach);
             if self.halted() {
                 return None;

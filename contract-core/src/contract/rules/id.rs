@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::Number;
+use crate::contract::identity::Identity;
 use crate::report::text::quoted;
 
 #[diagnostic::on_unimplemented(
@@ -48,6 +49,14 @@ impl Literal<'_> {
     #[inline]
     pub fn text(text: &str) -> Literal<'_> {
         Literal::Text(Cow::Borrowed(text))
+    }
+
+    pub(super) fn identify(&self, identity: &mut Identity) {
+        match self {
+            Self::Text(text) => identity.add(text),
+            Self::Number(Number::Int(whole)) => identity.add(whole),
+            other => identity.add(&other.to_string()),
+        }
     }
 
     pub(crate) fn to_value(&self) -> Value {

@@ -158,6 +158,11 @@ impl<T: Length> Rule<T> for Between {
         }
     }
 
+    #[inline]
+    fn most_items(&self) -> usize {
+        self.max
+    }
+
     fn shortest(&self) -> usize {
         self.min
     }

@@ -7,12 +7,14 @@ use std::hash::{BuildHasher, Hash};
 use schemars::Schema;
 use serde_json::Value;
 
+use super::index::Search;
 use super::{Id, Literal, Rule, Wire};
 use crate::contract::cursor::Cursor;
+use crate::contract::identity::Identity;
 use crate::contract::reader::{Ruled, Rules};
 use crate::contract::slips;
-use crate::report::Code;
 use crate::report::text::with_list;
+use crate::report::{Code, Kind};
 
 /// Called as a method, so that references, `Arc`s, `Vec`s and lock guards all deref to one.
 #[diagnostic::on_unimplemented(
@@ -20,12 +22,12 @@ use crate::report::text::with_list;
     note = "use a set, a map, a slice or a function of the same type as the field"
 )]
 pub trait Lookup<K: ?Sized> {
-    fn holds_id(&self, key: &K) -> bool;
+    fn holds_id(&self, search: Search<'_, K>) -> bool;
 }
 
 impl<K: ?Sized, F: ?Sized + Fn(&K) -> bool> Lookup<K> for F {
-    fn holds_id(&self, key: &K) -> bool {
-        self(key)
+    fn holds_id(&self, search: Search<'_, K>) -> bool {
+        self(search.key)
     }
 }
 
@@ -54,8 +56,9 @@ macro_rules! collections {
 
         impl<K: ?Sized, $($param)*> Lookup<K> for $ty where Q: Borrow<K>, $($bound)* {
             #[inline]
-            fn holds_id(&self, key: &K) -> bool {
-                $holds(self, key)
+            fn holds_id(&self, search: Search<'_, K>) -> bool {
+                let holds: fn(&Self, Search<'_, K>) -> bool = $holds;
+                holds(self, search)
             }
         }
 
@@ -71,21 +74,20 @@ macro_rules! collections {
     )*};
 }
 
-fn in_slice<K: ?Sized + PartialEq, Q: Borrow<K>>(items: &[Q], key: &K) -> bool {
-    items.iter().any(|item| item.borrow() == key)
-}
-
 collections! {
-    [Q] [Q], [K: PartialEq], in_slice, <[Q]>::iter, hashed: false;
-    [Q] BTreeSet<Q>, [K: Ord, Q: Ord], BTreeSet::contains, BTreeSet::iter, hashed: false;
-    [Q, V] BTreeMap<Q, V>, [K: Ord, Q: Ord], BTreeMap::contains_key, BTreeMap::keys, hashed: false;
-    [Q, S] HashSet<Q, S>, [K: Hash + Eq, Q: Hash + Eq, S: BuildHasher], HashSet::contains, HashSet::iter, hashed: true;
-    [Q, V, S] HashMap<Q, V, S>, [K: Hash + Eq, Q: Hash + Eq, S: BuildHasher], HashMap::contains_key, HashMap::keys, hashed: true;
+    [Q] [Q], [K: PartialEq], |items, search| search.in_slice(items), <[Q]>::iter, hashed: false;
+    [Q] BTreeSet<Q>, [K: Ord, Q: Ord], |set, search| set.contains(search.key), BTreeSet::iter, hashed: false;
+    [Q, V] BTreeMap<Q, V>, [K: Ord, Q: Ord], |map, search| map.contains_key(search.key), BTreeMap::keys, hashed: false;
+    [Q, S] HashSet<Q, S>, [K: Hash + Eq, Q: Hash + Eq, S: BuildHasher], |set, search| set.contains(search.key), HashSet::iter, hashed: true;
+    [Q, V, S] HashMap<Q, V, S>, [K: Hash + Eq, Q: Hash + Eq, S: BuildHasher], |map, search| map.contains_key(search.key), HashMap::keys, hashed: true;
 }
 
 pub struct OneOf<'c, S: ?Sized>(&'c S);
 
-pub struct ExistsIn<F>(F);
+pub struct ExistsIn<K: ?Sized, F> {
+    exists: F,
+    identify: fn(&K, &mut Identity),
+}
 
 impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
     #[inline]
@@ -98,19 +100,25 @@ impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
     }
 
     #[inline]
-    pub fn exists_in<F>(self, exists: F) -> Rules<T, Ruled<R, ExistsIn<F>>, OPTIONAL>
+    pub fn exists_in<K: ?Sized, F>(
+        self,
+        identify: fn(&K, &mut Identity),
+        exists: F,
+    ) -> Rules<T, Ruled<R, ExistsIn<K, F>>, OPTIONAL>
     where
-        T: Id,
-        F: Fn(&T::Key) -> bool,
+        T: Id<Key = K>,
+        F: Fn(Search<'_, K>) -> bool,
     {
-        self.with(ExistsIn(exists))
+        self.with(ExistsIn { exists, identify })
     }
 }
 
 impl<T: Id<Key: Wire>, S: ?Sized + Choices<T::Key>> Rule<T> for OneOf<'_, S> {
     #[inline]
     fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
-        if let Some(key) = value.key().filter(|key| !self.0.holds_id(key)) {
+        let identify = |key: &T::Key, identity: &mut Identity| key.wire().identify(identity);
+        if let Some(key) = value.key().filter(|key| !self.0.holds_id(cx.search_for(key, identify, at, Kind::Malformed)))
+        {
             cx.fault(at, Code::NotAllowed, |_| not_allowed(&key.wire(), &self.0.choices()));
         }
     }
@@ -136,17 +144,33 @@ fn not_allowed(found: &Literal<'_>, choices: &[Literal<'_>]) -> String {
     }
 }
 
-impl<T: Id, F: Fn(&T::Key) -> bool> Rule<T> for ExistsIn<F> {
+impl<T: Id, F: Fn(Search<'_, T::Key>) -> bool> Rule<T> for ExistsIn<T::Key, F> {
     #[inline]
     fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
         // A worked example is fixed text, and cannot know the ids of today's context.
-        if cx.example.is_none() && !value.key().is_none_or(&self.0) {
+        if let Some(key) = value.key().filter(|_| cx.example.is_none())
+            && !(self.exists)(cx.search_for(key, self.identify, at, Kind::Invalid))
+        {
             cx.unknown_id(at);
         }
     }
 }
 
 impl Cursor<'_> {
+    /// A search for the id at `at`, which is a fault of `kind` if it is not found.
+    #[inline]
+    fn search_for<'s, K: ?Sized>(
+        &'s mut self,
+        key: &'s K,
+        identify: fn(&K, &mut Identity),
+        at: usize,
+        kind: Kind,
+    ) -> Search<'s, K> {
+        // On trial, the answer decides which variant is taken.
+        let is_moot = !self.on_trial() && self.is_past_telling(at, kind);
+        Search { key, identify, is_moot, indexes: &mut self.indexes }
+    }
+
     #[cold]
     pub(super) fn unknown_id(&mut self, at: usize) {
         self.fault(at, Code::UnknownId, |cx| {

@@ -1,7 +1,10 @@
 //! Field rules. A rule's schema keyword, its check and its message share one file.
 
+mod across;
+pub(crate) mod arithmetic;
 mod custom;
 mod id;
+pub(crate) mod index;
 mod length;
 mod membership;
 mod number;
@@ -36,6 +39,12 @@ pub trait Rule<T> {
     fn check_unread(&self, _cx: &mut Cursor<'_>, _at: usize) {}
 
     fn describe(&self, _schema: &mut Schema) {}
+
+    /// The most items that pass.
+    #[inline]
+    fn most_items(&self) -> usize {
+        usize::MAX
+    }
 
     /// The least length that passes.
     fn shortest(&self) -> usize {

@@ -1,6 +1,6 @@
-//! `unique`: no two items are equal as JSON values. That asks nothing of the item's type.
+//! `unique`: no two items mean the same. Values are compared by their [`Identity`]. Where there is no
+//! value, or it cannot be looked into, the text is compared as JSON.
 
-use std::any::{Any, TypeId};
 use std::ops::Range;
 
 use schemars::Schema;
@@ -9,58 +9,40 @@ use smallvec::SmallVec;
 use super::Rule;
 use crate::contract::cursor::{Cursor, NOWHERE};
 use crate::contract::digits::Digits;
+use crate::contract::identity::Identity;
 use crate::contract::reader::{Ruled, Rules};
-use crate::contract::source::Quote;
 use crate::report::Code;
-use crate::report::text::quoted;
 
 #[diagnostic::on_unimplemented(message = "`unique` does not fit `{Self}`", label = "not a list")]
 pub trait List {
     type Item;
 
-    fn items(&self) -> Items<'_, Self::Item>;
+    fn items(&self) -> impl Iterator<Item = &Self::Item>;
 }
 
-/// The items of a list that has no text, such as a default. An inherent method wins over a trait's,
-/// so they are compared if their type allows it.
-pub struct Items<'l, T>(pub(crate) Vec<&'l T>);
-
-impl<T: PartialEq> Items<'_, T> {
-    pub fn has_repeats(self) -> bool {
-        self.0.iter().enumerate().any(|(index, item)| self.0[..index].contains(item))
-    }
-}
-
-pub trait Incomparable: Sized {
-    fn has_repeats(self) -> bool {
-        false
-    }
-}
-
-impl<T> Incomparable for Items<'_, T> {}
-
-pub struct Unique<I>(fn(Items<'_, I>) -> bool);
+/// Holds the function that identifies an item.
+pub struct Unique<F>(F);
 
 impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
     #[inline]
-    pub fn unique<I>(self, has_repeats: fn(Items<'_, I>) -> bool) -> Rules<T, Ruled<R, Unique<I>>, OPTIONAL>
+    pub fn unique<I, F>(self, identify: F) -> Rules<T, Ruled<R, Unique<F>>, OPTIONAL>
     where
         T: List<Item = I>,
-        I: 'static,
+        F: Fn(&I, &mut Identity),
     {
-        self.with(Unique(has_repeats))
+        self.with(Unique(identify))
     }
 }
 
-impl<T: List<Item: 'static>> Rule<T> for Unique<T::Item> {
+impl<T: List, F: Fn(&T::Item, &mut Identity)> Rule<T> for Unique<F> {
     fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
-        if at == NOWHERE {
-            if (self.0)(value.items()) {
-                cx.fault(at, Code::NotUnique, |_| "items must not repeat".to_owned());
-            }
-        } else if !check_written(cx, at) && TypeId::of::<T::Item>() == TypeId::of::<Quote>() {
-            let quotes = value.items().0.into_iter().filter_map(|item| (item as &dyn Any).downcast_ref());
-            check_passages(quotes.collect(), cx, at);
+        let mut items = Items::default();
+        value.items().for_each(|item| items.push(|identity| (self.0)(item, identity)));
+        cx.charge(cx.since(at).len());
+        match items.first_repeat() {
+            Some(repeat) => report(cx, at, repeat),
+            None if items.identity.is_complete() || at == NOWHERE => {}
+            None => drop(check_written(cx, at)),
         }
     }
 
@@ -73,90 +55,83 @@ impl<T: List<Item: 'static>> Rule<T> for Unique<T::Item> {
     }
 }
 
-/// One passage can be quoted in many spellings.
-fn check_passages(mut quotes: Vec<&Quote>, cx: &mut Cursor<'_>, at: usize) {
-    quotes.sort_unstable();
-    if let Some(pair) = quotes.windows(2).find(|pair| pair[0] == pair[1]) {
-        cx.fault(at, Code::NotUnique, |_| format!("items must not repeat, but two of them quote {}", quoted(pair[0])));
+/// The identities of a list's items.
+#[derive(Default)]
+struct Items {
+    identity: Identity,
+    /// Each item's bytes and index.
+    ranges: SmallVec<[(Range<usize>, usize); 16]>,
+}
+
+impl Items {
+    fn push(&mut self, identify: impl FnOnce(&mut Identity)) {
+        let from = self.identity.bytes().len();
+        identify(&mut self.identity);
+        self.ranges.push((from..self.identity.bytes().len(), self.ranges.len()));
+    }
+
+    /// The indices of the first item that repeats an earlier one, and of that one, in order.
+    fn first_repeat(&mut self) -> Option<[usize; 2]> {
+        let bytes = |range: &Range<usize>| &self.identity.bytes()[range.clone()];
+        self.ranges.sort_unstable_by_key(|(range, index)| (bytes(range), *index));
+        let repeats = self.ranges.windows(2).filter(|pair| bytes(&pair[0].0) == bytes(&pair[1].0));
+        repeats.map(|pair| [pair[0].1, pair[1].1]).min_by_key(|&[_, second]| second)
     }
 }
 
-/// Normal forms, one after the other. Two values are equal exactly when their forms are.
-type Forms = SmallVec<[u8; 256]>;
+#[cold]
+fn report(cx: &mut Cursor<'_>, at: usize, [first, second]: [usize; 2]) {
+    cx.fault(at, Code::NotUnique, |cx| {
+        let (mut scan, mut index, mut item) = (cx.fork(at), 0, NOWHERE);
+        if scan.open(b'[').is_some() {
+            scan.until(b']', |scan| {
+                item = if index == second { scan.pos() } else { item };
+                index += 1;
+                scan.skim();
+            });
+        }
+        match item {
+            NOWHERE => "items must not repeat".to_owned(),
+            _ => format!("items must not repeat, but items {first} and {second} are both {}", cx.found(item)),
+        }
+    });
+}
 
 /// Reports the first repeat in the array at `at`, and tells whether there was one.
 pub(crate) fn check_written(cx: &mut Cursor<'_>, at: usize) -> bool {
-    let mut scan = cx.fork(at);
+    let (mut scan, mut items) = (cx.fork(at), Items::default());
     if cx.byte(at) != b'[' || scan.open(b'[').is_none() {
         return false;
     }
-    let (mut forms, mut items) = (Forms::new(), SmallVec::<[_; 16]>::new());
-    scan.until(b']', |scan| {
-        let (item, from) = (scan.pos(), forms.len());
-        write_form(scan, &mut forms);
-        items.push((from..forms.len(), items.len(), item));
-    });
+    scan.until(b']', |scan| items.push(|identity| identify_written(scan, identity)));
     cx.charge(scan.pos() - at);
-    let form = |range: &Range<usize>| &forms[range.clone()];
-    items.sort_unstable_by_key(|(range, index, _)| (form(range), *index));
-    let repeats = items.windows(2).filter(|pair| form(&pair[0].0) == form(&pair[1].0));
-    let Some([(_, first, _), (_, second, item)]) = repeats.min_by_key(|pair| pair[1].1) else { return false };
-    cx.fault(at, Code::NotUnique, |cx| {
-        format!("items must not repeat, but items {first} and {second} are both {}", cx.found(*item))
-    });
-    true
+    items.first_repeat().map(|repeat| report(cx, at, repeat)).is_some()
 }
 
-fn write_form(scan: &mut Cursor<'_>, forms: &mut Forms) -> Option<()> {
-    /// No UTF-8 text has this byte.
-    const END: u8 = 0xff;
-
+fn identify_written(scan: &mut Cursor<'_>, identity: &mut Identity) {
     let kind = scan.peek();
+    identity.add(&if kind == b'-' || kind.is_ascii_digit() { b'0' } else { kind });
     match kind {
-        b'"' => {
-            forms.push(kind);
-            forms.extend_from_slice(scan.string("")?.as_bytes());
+        b'"' => identity.add(&scan.string("")),
+        b'[' if scan.open(kind).is_some() => {
+            scan.until(b']', |scan| identify_written(scan, identity));
+            identity.add(&b']');
         }
-        b'[' => {
-            forms.push(kind);
-            scan.open(kind)?;
-            scan.until(b']', |scan| {
-                write_form(scan, forms);
+        b'{' if scan.open(kind).is_some() => {
+            let (scan, mut first) = (std::cell::RefCell::new(scan), true);
+            let members = std::iter::from_fn(|| scan.borrow_mut().more(std::mem::take(&mut first), b'}').then_some(()));
+            identity.add_unordered(members, |identity, ()| {
+                let scan = &mut scan.borrow_mut();
+                identify_written(scan, identity);
+                scan.colon();
+                identify_written(scan, identity);
             });
         }
-        b'{' => {
-            forms.push(kind);
-            write_members(scan, forms)?;
-        }
-        b't' | b'f' | b'n' => {
-            forms.push(kind);
-            scan.skim();
-        }
+        b't' | b'f' | b'n' => scan.skim(),
         _ => {
-            let number = Digits::new(scan.number("")?);
-            forms.push(if number.negative { b'-' } else { b'+' });
-            forms.extend_from_slice(&number.point.to_le_bytes());
-            forms.extend(number.digits());
+            let number = Digits::new(scan.number("").unwrap_or("0"));
+            identity.add(&(number.negative, number.point));
+            number.digits().chain([b';']).for_each(|digit| identity.add(&digit));
         }
     }
-    forms.push(END);
-    Some(())
-}
-
-/// Writes an object's members in sorted order.
-fn write_members(scan: &mut Cursor<'_>, forms: &mut Forms) -> Option<()> {
-    let (start, mut members) = (forms.len(), SmallVec::<[_; 8]>::new());
-    scan.open(b'{')?;
-    scan.until(b'}', |scan| {
-        let from = forms.len() - start;
-        write_form(scan, forms);
-        scan.colon();
-        write_form(scan, forms);
-        members.push(from..forms.len() - start);
-    });
-    let unsorted = Forms::from_slice(&forms[start..]);
-    forms.truncate(start);
-    members.sort_unstable_by_key(|member| &unsorted[member.clone()]);
-    members.into_iter().for_each(|member| forms.extend_from_slice(&unsorted[member]));
-    Some(())
 }

@@ -1,15 +1,13 @@
 //! What can be judged only at an object's closing brace.
 
 use std::borrow::Borrow;
-use std::fmt::Arguments;
 
-use super::object::{Object, WRAPPER};
+use super::object::Object;
 use crate::contract::cursor::{Cursor, NOWHERE, Place};
 use crate::contract::reader::Reader;
 use crate::contract::rules::{Id, Wire, equals};
-use crate::contract::slips;
 use crate::report::Code;
-use crate::report::text::{one_line, quoted};
+use crate::report::text::quoted;
 
 impl<'a> Object<'_, 'a> {
     /// Reports the missing keys. `filled` tells which fields can do without a key.
@@ -22,7 +20,7 @@ impl<'a> Object<'_, 'a> {
         if filled.iter().any(|filled| !filled) {
             self.report_missing(cx, filled);
         }
-        if self.shape.open && self.start.depth == 0 && self.rare.is_some() {
+        if self.shape.open && self.rare.is_some() {
             self.report_disguise(cx);
         }
         Some(self.at())
@@ -96,38 +94,11 @@ impl<'a> Object<'_, 'a> {
             }
         }
     }
-
-    /// An open object with only optional fields would pass an echoed schema or a wrapped answer as
-    /// an empty one.
-    #[cold]
-    fn report_disguise(&self, cx: &mut Cursor<'a>) {
-        let Some(rare) = self.rare.as_ref().filter(|rare| !rare.unknown.is_empty()) else { return };
-        if rare.unknown.contains("properties") && slips::is_schema(cx) {
-            cx.fault(self.start.pos, Code::UnknownField, |_| slips::ECHOED_SCHEMA.to_owned());
-        } else if self.seen.iter().all(|&at| at == 0)
-            && let Some(at) = likely_wrapper(cx, self.start.pos).filter(|&at| self.has_own_key(cx, at))
-            // `seen` knows nothing of a flattened struct's keys.
-            && !self.has_own_key(cx, self.start.pos)
-        {
-            cx.fault(at, Code::UnknownField, |_| WRAPPER.to_owned());
-        }
-    }
-
-    /// Whether the value at `at` is an object with one of our own keys.
-    fn has_own_key(&self, cx: &Cursor<'a>, at: usize) -> bool {
-        slips::members(cx, at).any(|(key, _)| self.shape.count(&key) > 0)
-    }
-}
-
-/// The value of the object's only key, or of `properties`. Any other nested object may be data of its own.
-fn likely_wrapper(cx: &Cursor<'_>, at: usize) -> Option<usize> {
-    let is_alone = slips::members(cx, at).nth(1).is_none();
-    slips::members(cx, at).find_map(|(key, value)| (is_alone || key == "properties").then_some(value))
 }
 
 impl Cursor<'_> {
     /// Points at the value at `at`, and sorts at its last byte, which the cursor is just past.
-    pub(super) fn at_close(&self, at: usize) -> Place {
+    pub(crate) fn at_close(&self, at: usize) -> Place {
         Place { at, key: None, rank: self.pos().saturating_sub(1) }
     }
 
@@ -149,11 +120,5 @@ impl Cursor<'_> {
         if unset && equals(sibling, wanted.borrow()) {
             self.fault(NOWHERE, Code::MissingField, |_| format!("it lacks {}", quoted(key)));
         }
-    }
-
-    /// A `rule(...)` on the value at `at`, which the cursor is just past, does not hold.
-    #[cold]
-    pub fn broken_rule(&mut self, at: usize, message: Arguments<'_>) {
-        self.fault(self.at_close(at), Code::Rule, |_| one_line(message, 400).to_string());
     }
 }

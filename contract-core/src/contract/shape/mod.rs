@@ -2,6 +2,7 @@
 
 mod close;
 mod object;
+mod open;
 mod order;
 mod tuple;
 mod variants;
@@ -76,6 +77,12 @@ impl Shape {
             self.flattened[index].assert_once_in(whole);
             index += 1;
         }
+    }
+
+    /// The keys with their aliases.
+    fn spellings(&self) -> Vec<&'static str> {
+        let own = self.fields.iter().flat_map(Name::spellings);
+        own.chain(self.flattened.iter().flat_map(|inner| inner.spellings())).collect()
     }
 
     fn keys(&self) -> Vec<&'static str> {

@@ -126,6 +126,7 @@ impl<'s, 'a> Object<'s, 'a> {
     ) -> Option<R::Value> {
         cx.despite_the_end(|cx| {
             let end = cx.spot();
+            cx.expect_passes(self.shape.flattened.len());
             cx.rewind(self.start, end.pos);
             cx.entry = Entry::Flattened;
             let value = reader.read_clean(cx, ctx);

@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::contract::cursor::Cursor;
 use crate::contract::decode::Decode;
 use crate::contract::digits::Digits;
+use crate::contract::identity::Identity;
 use crate::contract::rules::range::{IntoBound, Ranged};
 use crate::contract::rules::{Number, Pattern};
 use crate::contract::schema::Walk;
@@ -35,6 +36,10 @@ impl<C: ?Sized> Decode<C> for Decimal {
             cx.expected(at, Code::OutOfRange, "a number of at most 28 digits");
         }
         value
+    }
+
+    fn identify(&self, identity: &mut Identity, _: &C) {
+        identity.add(self);
     }
 
     fn describe(_: &mut Walk, _: &C) -> Schema {

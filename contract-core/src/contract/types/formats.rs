@@ -8,6 +8,7 @@ use schemars::{Schema, json_schema};
 use super::MapKey;
 use crate::contract::cursor::Cursor;
 use crate::contract::decode::Decode;
+use crate::contract::identity::Identity;
 use crate::contract::rules::Pattern;
 use crate::contract::schema::Walk;
 use crate::report::Code;
@@ -53,6 +54,10 @@ macro_rules! formatted {
         impl<C: ?Sized> Decode<C> for $ty {
             fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
                 $format.read(cx, |text| text.parse().ok())
+            }
+
+            fn identify(&self, identity: &mut Identity, _: &C) {
+                identity.add(self);
             }
 
             fn describe(_: &mut Walk, _: &C) -> Schema {

@@ -10,6 +10,7 @@ use schemars::{Schema, json_schema};
 
 use crate::contract::cursor::Cursor;
 use crate::contract::decode::{Decode, Root};
+use crate::contract::identity::Identity;
 use crate::contract::reader::{Plain, Probe, Reader, Rules};
 use crate::contract::rules::{Length, Unit, unique};
 use crate::contract::schema::Walk;
@@ -24,7 +25,8 @@ pub trait Collection {
 /// What [`Collection`]'s implementors can do once it is known how to read an item.
 #[diagnostic::on_unimplemented(message = "`inner` does not fit `{Self}`", label = "not a list, set or map")]
 pub trait Gather<C: ?Sized>: Collection + Sized {
-    fn gather<R: Reader<C, Value = Self::Item>>(item: &R, cx: &mut Cursor<'_>, ctx: &C) -> Option<Self>;
+    fn gather<R: Reader<C, Value = Self::Item>>(item: &R, cx: &mut Cursor<'_>, ctx: &C, most: usize) -> Option<Self>;
+    fn identify_all(&self, identity: &mut Identity, ctx: &C, item: impl Fn(&Self::Item, &mut Identity));
     fn describe_all(item: Schema, walk: &mut Walk, ctx: &C) -> Schema;
     fn vet_all<R: Reader<C, Value = Self::Item>>(&self, item: &R, cx: &mut Cursor<'_>, ctx: &C);
 }
@@ -52,7 +54,12 @@ impl<C: ?Sized, T: Gather<C>, R: Reader<C, Value = T::Item>> Reader<C> for Each<
 
     #[inline]
     fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<T> {
-        T::gather(&self.0, cx, ctx)
+        T::gather(&self.0, cx, ctx, usize::MAX)
+    }
+
+    #[inline]
+    fn read_up_to(&self, cx: &mut Cursor<'_>, ctx: &C, items: usize) -> Option<T> {
+        T::gather(&self.0, cx, ctx, items)
     }
 
     fn describe(&self, walk: &mut Walk, ctx: &C) -> Schema {
@@ -87,7 +94,16 @@ macro_rules! collection {
         impl<C: ?Sized, T: Decode<C>, $($param)*> Decode<C> for $ty where Self: Gather<C, Item = T> + 'static {
             #[inline]
             fn decode(cx: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
-                Self::gather(&Plain::NEW, cx, ctx)
+                Self::gather(&Plain::NEW, cx, ctx, usize::MAX)
+            }
+
+            #[inline]
+            fn decode_up_to(cx: &mut Cursor<'_>, ctx: &C, items: usize) -> Option<Self> {
+                Self::gather(&Plain::NEW, cx, ctx, items)
+            }
+
+            fn identify(&self, identity: &mut Identity, ctx: &C) {
+                self.identify_all(identity, ctx, |item, identity| item.identify(identity, ctx));
             }
 
             fn describe(walk: &mut Walk, ctx: &C) -> Schema {
@@ -102,20 +118,26 @@ macro_rules! collection {
 }
 pub(super) use collection;
 
-/// Reads every item, so that all faults are found, and gives the items only if all passed.
+/// Reads every item, so that all faults are found, and gives the items only if all passed and there
+/// are no more than `most`.
 #[inline]
-fn read_items<C: ?Sized, R: Reader<C>>(item: &R, cx: &mut Cursor<'_>, ctx: &C) -> Option<Vec<R::Value>> {
+fn read_items<C: ?Sized, R: Reader<C>>(item: &R, cx: &mut Cursor<'_>, ctx: &C, most: usize) -> Option<Vec<R::Value>> {
     let mark = cx.mark();
     let at = cx.open(b'[')?;
+    // A view of the first `most` would pass for the whole list.
+    let most = if cx.is_drafting() { usize::MAX } else { most };
     let (mut items, mut whole, mut last) = (Vec::new(), true, at + 1);
     cx.until(b']', |cx| {
-        let start = cx.pos();
+        let (start, allocated) = (cx.pos(), cx.allocated());
         match item.read(cx, ctx) {
-            Some(value) if cx.clean_since(mark) => {
+            Some(value) if cx.clean_since(mark) && items.len() < most && cx.allocate(size_of::<R::Value>()) => {
                 items.push(value);
                 last = start;
             }
-            _ => whole = false,
+            _ => {
+                whole = false;
+                cx.free_to(allocated);
+            }
         }
     });
     (cx.drafts_list(at, last) || whole && cx.clean_since(mark)).then_some(items)
@@ -161,22 +183,31 @@ fn into_linked<T>(items: Option<Vec<T>>, _: &mut Cursor<'_>, _: usize) -> Option
 }
 
 macro_rules! lists {
-    ($([$($param:tt)*] $ty:ty, [$($bound:tt)*], $build:ident, {$($keywords:tt)*};)*) => {$(
+    ($([$($param:tt)*] $ty:ty, [$($bound:tt)*], $build:ident, $most:expr, ordered: $ordered:literal, {$($keywords:tt)*};)*) => {$(
         collection!([$($param)*] $ty, "list", Unit::ITEMS);
 
         impl<T, $($param)*> unique::List for $ty {
             type Item = T;
 
-            fn items(&self) -> unique::Items<'_, T> {
-                unique::Items(self.iter().collect())
+            fn items(&self) -> impl Iterator<Item = &T> {
+                self.iter()
             }
         }
 
         impl<C: ?Sized, T, $($param)*> Gather<C> for $ty where $($bound)* {
             #[inline]
-            fn gather<R: Reader<C, Value = T>>(item: &R, cx: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
+            fn gather<R: Reader<C, Value = T>>(item: &R, cx: &mut Cursor<'_>, ctx: &C, most: usize) -> Option<Self> {
                 let at = cx.pos();
-                $build(read_items(item, cx, ctx), cx, at)
+                $build(read_items(item, cx, ctx, most.min($most)), cx, at)
+            }
+
+            fn identify_all(&self, identity: &mut Identity, _: &C, item: impl Fn(&T, &mut Identity)) {
+                if $ordered {
+                    identity.add(&self.len());
+                    self.iter().for_each(|value| item(value, identity));
+                } else {
+                    identity.add_unordered(self.iter(), |identity, value| item(value, identity));
+                }
             }
 
             fn describe_all(item: Schema, _: &mut Walk, _: &C) -> Schema {
@@ -191,14 +222,14 @@ macro_rules! lists {
 }
 
 lists! {
-    [] Vec<T>, [], into_list, {};
-    [] VecDeque<T>, [], into_list, {};
-    [] LinkedList<T>, [], into_linked, {};
-    [] BinaryHeap<T>, [T: Ord], into_list, {};
-    [] Box<[T]>, [], into_list, {};
-    [] Rc<[T]>, [], into_list, {};
-    [] Arc<[T]>, [], into_list, {};
-    [const N: usize] [T; N], [], into_array, { "minItems": N, "maxItems": N };
-    [] BTreeSet<T>, [T: Ord], into_set, { "uniqueItems": true };
-    [S] HashSet<T, S>, [T: Hash + Eq, S: BuildHasher + Default], into_set, { "uniqueItems": true };
+    [] Vec<T>, [], into_list, usize::MAX, ordered: true, {};
+    [] VecDeque<T>, [], into_list, usize::MAX, ordered: true, {};
+    [] LinkedList<T>, [], into_linked, usize::MAX, ordered: true, {};
+    [] BinaryHeap<T>, [T: Ord], into_list, usize::MAX, ordered: false, {};
+    [] Box<[T]>, [], into_list, usize::MAX, ordered: true, {};
+    [] Rc<[T]>, [], into_list, usize::MAX, ordered: true, {};
+    [] Arc<[T]>, [], into_list, usize::MAX, ordered: true, {};
+    [const N: usize] [T; N], [], into_array, N, ordered: true, { "minItems": N, "maxItems": N };
+    [] BTreeSet<T>, [T: Ord], into_set, usize::MAX, ordered: false, { "uniqueItems": true };
+    [S] HashSet<T, S>, [T: Hash + Eq, S: BuildHasher + Default], into_set, usize::MAX, ordered: false, { "uniqueItems": true };
 }

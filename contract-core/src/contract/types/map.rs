@@ -8,6 +8,7 @@ use schemars::{Schema, json_schema};
 use super::list::{Collection, Gather, collection};
 use crate::contract::cursor::{Cursor, Keys};
 use crate::contract::decode::{Decode, Root};
+use crate::contract::identity::Identity;
 use crate::contract::reader::{Plain, Reader};
 use crate::contract::rules::{Length, Unit};
 use crate::contract::schema::Walk;
@@ -46,23 +47,30 @@ fn read_key<K: MapKey + Decode<C>, C: ?Sized>(cx: &mut Cursor<'_>, ctx: &C, at: 
     None
 }
 
-/// `insert` tells whether the key was new. A key whose value failed is given `None`.
+/// `insert` tells whether the key was new. A key whose value failed, or that is past the `most`, is given `None`.
 #[inline]
 fn read_entries<K: MapKey + Decode<C>, C: ?Sized, R: Reader<C>>(
     item: &R,
     cx: &mut Cursor<'_>,
     ctx: &C,
+    most: usize,
     mut insert: impl FnMut(K, Option<R::Value>) -> bool,
 ) -> Option<()> {
     let mark = cx.mark();
     cx.open(b'{')?;
     // The map itself remembers every other key.
     let mut failed = Keys::default();
+    let mut count = 0;
     cx.until(b'}', |cx| {
         let Some(at) = cx.at_key() else { return };
         let key = read_key::<K, C>(cx, ctx, at);
         cx.colon();
-        let value = item.read(cx, ctx);
+        count += 1;
+        let allocated = cx.allocated();
+        let value = item.read(cx, ctx).filter(|_| count <= most && cx.allocate(size_of::<(K, R::Value)>()));
+        if value.is_none() {
+            cx.free_to(allocated);
+        }
         let whole = key.is_some() && value.is_some();
         let mut new = key.is_none_or(|key| insert(key, value));
         if (!whole || !failed.is_empty())
@@ -95,13 +103,20 @@ macro_rules! maps {
 
         impl<C: ?Sized, T, $($param)*> Gather<C> for $ty where K: MapKey + Decode<C>, $($bound)* {
             #[inline]
-            fn gather<R: Reader<C, Value = T>>(item: &R, cx: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
+            fn gather<R: Reader<C, Value = T>>(item: &R, cx: &mut Cursor<'_>, ctx: &C, most: usize) -> Option<Self> {
                 let mut map = Self::default();
-                read_entries(item, cx, ctx, |key, value| match value {
+                read_entries(item, cx, ctx, most, |key, value| match value {
                     Some(value) => map.insert(key, value).is_none(),
                     None => !map.contains_key(&key),
                 })?;
                 Some(map)
+            }
+
+            fn identify_all(&self, identity: &mut Identity, ctx: &C, item: impl Fn(&T, &mut Identity)) {
+                identity.add_unordered(self.iter(), |identity, (key, value)| {
+                    key.identify(identity, ctx);
+                    item(value, identity);
+                });
             }
 
             fn describe_all(item: Schema, walk: &mut Walk, ctx: &C) -> Schema {

@@ -10,6 +10,7 @@ use super::MapKey;
 use crate::contract::cursor::Cursor;
 use crate::contract::decode::Decode;
 use crate::contract::digits::Digits;
+use crate::contract::identity::Identity;
 use crate::contract::rules::Number;
 use crate::contract::schema::{Walk, patterns};
 use crate::report::Code;
@@ -69,6 +70,10 @@ macro_rules! integers {
                 integer(cx, || [Self::MIN.into(), Self::MAX.into()])
             }
 
+            fn identify(&self, identity: &mut Identity, _: &C) {
+                identity.add(self);
+            }
+
             fn describe(_: &mut Walk, _: &C) -> Schema {
                 bounded("integer", Self::MIN, Self::MAX)
             }
@@ -83,6 +88,10 @@ macro_rules! integers {
                     cx.expected(at, Code::OutOfRange, "an integer other than 0");
                 }
                 value
+            }
+
+            fn identify(&self, identity: &mut Identity, _: &C) {
+                identity.add(self);
             }
 
             fn describe(_: &mut Walk, _: &C) -> Schema {
@@ -128,6 +137,11 @@ macro_rules! floats {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
                 cx.plain_number(|number| number.float().and_then($narrow)).or_else(|| any_float(cx, Self::MAX))
+            }
+
+            fn identify(&self, identity: &mut Identity, _: &C) {
+                // The sum turns -0 into 0.
+                identity.add(&(self + 0.0).to_bits());
             }
 
             fn describe(_: &mut Walk, _: &C) -> Schema {

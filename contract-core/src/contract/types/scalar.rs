@@ -9,6 +9,7 @@ use schemars::{Schema, json_schema};
 use super::MapKey;
 use crate::contract::cursor::Cursor;
 use crate::contract::decode::Decode;
+use crate::contract::identity::Identity;
 use crate::contract::schema::Walk;
 use crate::report::Code;
 
@@ -18,6 +19,10 @@ macro_rules! strings {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
                 cx.string("a string").or_else(|| cx.growing_string()).map(|text| text.into_owned().into())
+            }
+
+            fn identify(&self, identity: &mut Identity, _: &C) {
+                identity.add(self);
             }
 
             fn describe(_: &mut Walk, _: &C) -> Schema {
@@ -38,6 +43,10 @@ impl<C: ?Sized> Decode<C> for char {
         text.parse().map_err(|_| cx.expected(at, Code::Length, "exactly one character")).ok()
     }
 
+    fn identify(&self, identity: &mut Identity, _: &C) {
+        identity.add(self);
+    }
+
     fn describe(_: &mut Walk, _: &C) -> Schema {
         json_schema!({ "type": "string", "minLength": 1, "maxLength": 1 })
     }
@@ -51,6 +60,10 @@ impl<C: ?Sized> Decode<C> for bool {
         cx.plain_bool().or_else(|| cx.wrong_type("true or false"))
     }
 
+    fn identify(&self, identity: &mut Identity, _: &C) {
+        identity.add(self);
+    }
+
     fn describe(_: &mut Walk, _: &C) -> Schema {
         json_schema!({ "type": "boolean" })
     }
@@ -61,6 +74,10 @@ impl<C: ?Sized> Decode<C> for () {
 
     fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
         if cx.eat_null() { Some(()) } else { cx.wrong_type("null") }
+    }
+
+    fn identify(&self, identity: &mut Identity, _: &C) {
+        identity.add(self);
     }
 
     fn describe(_: &mut Walk, _: &C) -> Schema {

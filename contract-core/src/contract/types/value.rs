@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 
 use crate::contract::cursor::Cursor;
 use crate::contract::decode::{Decode, Root};
+use crate::contract::identity::Identity;
 use crate::contract::schema::Walk;
 
 impl Root for Value {
@@ -25,6 +26,20 @@ impl<C: ?Sized> Decode<C> for Value {
             _ => cx
                 .plain_number(|number| number.integer().filter(|&whole| whole != 0).map(Self::from))
                 .or_else(|| any_number(cx)),
+        }
+    }
+
+    fn identify(&self, identity: &mut Identity, _: &C) {
+        identity.add(&std::mem::discriminant(self));
+        match self {
+            Self::Array(items) => items.identify(identity, &()),
+            Self::Object(members) => members.identify(identity, &()),
+            // `1` and `1.0` are one number.
+            Self::Number(number) => {
+                let float = number.as_f64().unwrap_or_default() + 0.0;
+                identity.add(&(number.as_i128().unwrap_or(float as i128), float.to_bits()));
+            }
+            scalar => identity.add(scalar),
         }
     }
 
@@ -51,11 +66,18 @@ impl<C: ?Sized> Decode<C> for Map<String, Value> {
             cx.colon();
             // The cursor remembers a failure, so what stands in for the value is never seen.
             let value = Value::decode(cx, &()).unwrap_or_default();
-            if map.insert(key.into_owned(), value).is_some() {
+            if cx.allocate(size_of::<(String, Value)>()) && map.insert(key.into_owned(), value).is_some() {
                 cx.despite_the_end(|cx| cx.duplicate_key(at));
             }
         });
         Some(map)
+    }
+
+    fn identify(&self, identity: &mut Identity, _: &C) {
+        identity.add_unordered(self.iter(), |identity, (key, value)| {
+            identity.add(key);
+            value.identify(identity, &());
+        });
     }
 
     fn describe(_: &mut Walk, _: &C) -> Schema {

@@ -7,6 +7,7 @@ use schemars::Schema;
 
 use crate::contract::cursor::Cursor;
 use crate::contract::decode::{Decode, Example, Record, Root};
+use crate::contract::identity::Identity;
 use crate::contract::reader::{Nullable, Plain, Reader};
 use crate::contract::schema::{Walk, tuple};
 use crate::contract::shape::{Shape, Tuple};
@@ -17,6 +18,11 @@ impl<T: Decode<C>, C: ?Sized> Decode<C> for Option<T> {
     #[inline]
     fn decode(cx: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
         Nullable(Plain::NEW).read(cx, ctx)
+    }
+
+    fn identify(&self, identity: &mut Identity, ctx: &C) {
+        identity.add(&self.is_some());
+        self.iter().for_each(|value| value.identify(identity, ctx));
     }
 
     fn describe(walk: &mut Walk, ctx: &C) -> Schema {
@@ -41,6 +47,10 @@ macro_rules! pointers {
             #[inline]
             fn decode(cx: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
                 cx.indirect(|cx| T::decode(cx, ctx)).map(Self::new)
+            }
+
+            fn identify(&self, identity: &mut Identity, ctx: &C) {
+                T::identify(self, identity, ctx);
             }
 
             fn describe(walk: &mut Walk, ctx: &C) -> Schema {
@@ -78,6 +88,10 @@ macro_rules! tuples {
                 let items = ($(tuple.read(cx, ctx, &Plain::<$T>::NEW),)*);
                 tuple.close(cx, $len)?;
                 Some(($(items.$index?,)*))
+            }
+
+            fn identify(&self, identity: &mut Identity, ctx: &C) {
+                $(self.$index.identify(identity, ctx);)*
             }
 
             fn describe(walk: &mut Walk, ctx: &C) -> Schema {
