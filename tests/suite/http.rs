@@ -1,5 +1,8 @@
 //! The built-in client, against a server on loopback.
 
+mod environment;
+mod sizes;
+
 use std::time::Duration;
 
 use contract_core::exchange::{AsyncModel, Model};
@@ -27,6 +30,18 @@ fn with_header(status: u16, header: &str) -> Step {
 
 fn call(mut client: &Client) -> Result<Reply, ProviderError> {
     client.call(&request()).map_err(|error| *error.downcast().unwrap())
+}
+
+fn is_child() -> bool {
+    std::env::var_os("CONTRACT_TEST_CHILD").is_some()
+}
+
+/// Runs the current test again, alone in a process that has only these variables.
+fn in_child(variables: &[(&str, &str)]) {
+    let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+    child.args(["--exact", std::thread::current().name().unwrap()]);
+    child.env_clear().env("CONTRACT_TEST_CHILD", "1").envs(variables.iter().copied());
+    assert_has(&String::from_utf8_lossy(&child.output().unwrap().stdout), "ok. 1 passed");
 }
 
 /// How a call ends on a server that plays `steps`, and how many requests it took.
@@ -313,4 +328,23 @@ async fn a_contract_that_the_fallback_cannot_take_sends_nothing() {
     ];
     errors.iter().for_each(|error| assert_has(&format!("{error:?}"), "is a map"));
     assert!(first.requests().is_empty());
+}
+
+#[test]
+fn one_client_serves_runtimes_that_are_idle_or_gone() {
+    // The server takes one connection, so each call must use the first one's.
+    let server = Server::start([Step::KeepAlive(file("openai-chat/clean-text.json"))]);
+    let client = server.client(chat()).timeout(Duration::from_secs(20)).retries(0).build().unwrap();
+    let used_runtime = || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        runtime.block_on(async {
+            (&client).call_async(request()).await.unwrap();
+            // The connection goes back to the pool.
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        });
+        runtime
+    };
+    drop([used_runtime(), used_runtime()]);
+    used_runtime();
+    assert!(call(&client).is_ok());
 }

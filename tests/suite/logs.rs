@@ -17,7 +17,7 @@ fn logged(spans: FmtSpan, run: impl FnOnce()) -> Vec<String> {
     logged_at(Level::TRACE, spans, run)
 }
 
-fn logged_at(level: Level, spans: FmtSpan, run: impl FnOnce()) -> Vec<String> {
+pub fn logged_at(level: Level, spans: FmtSpan, run: impl FnOnce()) -> Vec<String> {
     // With only one subscriber alive, tracing lets another test's thread cache "not interested".
     let _second = tracing::Dispatch::new(NoSubscriber::new());
     let mut file = Arc::new(tempfile::tempfile().unwrap());
@@ -34,8 +34,10 @@ fn a_repaired_attempt_warns_and_only_one_target_has_the_reply() {
     let model = Script::new().say(r#"{"verdict": "maybe"}"#).say(GOOD);
     let lines = logged(FmtSpan::NONE, || drop(Review::request("Look.").trace_id("t-1").run(&model).unwrap()));
     let [attempt, raw] = &lines[..] else { panic!("{lines:#?}") };
-    for (line, target) in [(attempt, " contract_core::attempt: "), (raw, " contract_core::raw_reply: ")] {
-        assert!(line.starts_with(" WARN"));
+    for (line, level, target) in
+        [(attempt, " WARN", " contract_core::attempt: "), (raw, "DEBUG", " contract_core::raw_reply: ")]
+    {
+        assert!(line.starts_with(level));
         assert_has(line, target);
         assert_has(line, r#"trace_id="t-1" kind="malformed" codes="not_allowed,missing_field""#);
     }
@@ -78,7 +80,9 @@ fn untrusted_text_cannot_forge_a_line() {
         tracing::warn!("{}", Review::request("Look.").trace_id(FORGERY).run(&model).unwrap_err());
     });
     assert_eq!(lines.len(), 5, "{lines:#?}");
-    assert!(lines.iter().all(|line| line.starts_with(" WARN") && !line.contains('\u{1b}')));
+    assert!(
+        lines.iter().all(|line| (line.starts_with(" WARN") || line.starts_with("DEBUG")) && !line.contains('\u{1b}'))
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -97,5 +101,5 @@ fn a_warning_keeps_the_applications_span_when_ours_are_filtered_out() {
     let lines = logged_at(Level::WARN, FmtSpan::NONE, || {
         tracing::warn_span!("order", id = 7).in_scope(|| drop(Review::request("Look.").run(&model).unwrap()));
     });
-    assert_eq!(lines.iter().filter(|line| line.contains("order{id=7}")).count(), 2, "{lines:#?}");
+    assert_eq!(lines.iter().filter(|line| line.contains("order{id=7}")).count(), 1, "{lines:#?}");
 }

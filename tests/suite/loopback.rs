@@ -20,6 +20,8 @@ pub enum Step {
     Drop,
     /// Sends these bytes, and then waits for the client to hang up.
     Stall(Vec<u8>),
+    /// Answers this and every later request on the connection with this body.
+    KeepAlive(Vec<u8>),
 }
 
 pub fn respond(status: u16, body: impl Into<Vec<u8>>) -> Step {
@@ -34,7 +36,10 @@ pub struct Server {
 
 impl Server {
     pub fn start(steps: impl IntoIterator<Item = Step>) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        Self::on(TcpListener::bind("127.0.0.1:0").unwrap(), steps)
+    }
+
+    pub fn on(listener: TcpListener, steps: impl IntoIterator<Item = Step>) -> Self {
         let (url, requests) = (format!("http://{}", listener.local_addr().unwrap()), Arc::<Mutex<Vec<_>>>::default());
         let (steps, seen): (Vec<_>, _) = (steps.into_iter().collect(), Arc::clone(&requests));
         let thread = thread::spawn(move || {
@@ -80,6 +85,13 @@ fn play(step: Step, mut stream: TcpStream) -> std::io::Result<()> {
         Step::Respond(status, headers, body) => send(status, &headers, body.len(), &body),
         Step::Cut(body) => send(200, "", body.len() + 100, &body),
         Step::Drop => Ok(()),
+        Step::KeepAlive(body) => loop {
+            write!(stream, "HTTP/1.1 200 X\r\ncontent-length: {}\r\n\r\n", body.len())?;
+            stream.write_all(&body)?;
+            if read_request(&stream).is_empty() {
+                return Ok(());
+            }
+        },
         Step::Stall(body) => {
             send(200, "", body.len() + 100, &body).and_then(|()| stream.read_to_end(&mut Vec::new()).map(drop))
         }

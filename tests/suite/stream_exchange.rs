@@ -11,6 +11,7 @@ use contract_core::provider::{Provider, Wire};
 use contract_core::stream::{Delta, Event, Items, Provisional, Text};
 use contract_core::{Call, Code, Contract, Error, Limits, Message, Reply, Request, Script, StopClass, Usage};
 use futures_util::{StreamExt, stream};
+use serde_json::json;
 
 use crate::support::found;
 
@@ -231,7 +232,9 @@ fn what_a_provider_has_reported_outlives_an_abort_or_an_error() {
     ];
     for (provider, events, stop, count) in cases {
         let (first, attempts) = first_attempt(provider, events);
-        assert_eq!((first.stop().as_str(), first.usage(), attempts), (stop, Usage::new(9, 1), count));
+        let Usage { input, output, incomplete, .. } = first.usage();
+        assert_eq!((first.stop().as_str(), input, output, attempts), (stop, 9, 1, count));
+        assert_eq!(incomplete, stop == "aborted");
     }
 }
 
@@ -241,4 +244,35 @@ fn text_without_end_after_a_stop_reason_is_cut_at_the_size_limit() {
     let last = Numbers::request("Count.").limits(Limits::default().reply_bytes(99)).stream(endless, Text::new()).last();
     let Some(Event::Refused(refusal)) = last else { panic!("{last:?}") };
     assert_eq!(refusal.rejection().stop().class(), StopClass::Aborted);
+}
+
+#[test]
+fn usage_that_was_not_reported_is_told_apart_from_zero() {
+    let start = r#"{"type":"message_start","message":{"usage":{"input_tokens":9,"output_tokens":1}}}"#;
+    let block = r#"{"type":"content_block_start","content_block":{"type":"text","text":"No"}}"#;
+    let stopped = r#"{"choices":[{"delta":{"content":"No"},"finish_reason":"stop"}]}"#;
+    let zero = r#"{"usage":{"prompt_tokens":0,"completion_tokens":0}}"#;
+    let unknown = json!({"input": 0, "output": 0, "incomplete": true});
+    let cases = [
+        (Provider::OpenAiChat, &[r#"{"choices":[{"delta":{"content":"No"}}]}"#][..], &unknown),
+        (Provider::OpenAiChat, &[r#"{"choices":[{"delta":{"content":"{"}}]}"#, r#"{"error":"Lost."}"#], &unknown),
+        (Provider::OpenAiChat, &[stopped], &unknown),
+        (Provider::OpenAiChat, &[stopped, zero], &json!({"input": 0, "output": 0})),
+        (Provider::Anthropic, &[start, block], &json!({"input": 9, "output": 1, "incomplete": true})),
+    ];
+    for (provider, events, usage) in cases {
+        assert_eq!(&json!(first_attempt(provider, events).0)["usage"], usage, "{events:?}");
+    }
+}
+
+#[test]
+fn an_aborted_attempt_marks_the_total_and_its_journal_line() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let journal = contract_core::Journal::open(file.path()).unwrap();
+    let model = Script::new().say("No, never.").reply(Reply::new("[]", "stop").with_usage(Usage::new(9, 1)));
+    let last = Numbers::request("Count.").journal(&journal).stream(&model, Text::new()).last();
+    let Some(Event::Accepted(accepted)) = last else { panic!("{last:?}") };
+    assert_eq!(json!(accepted.evidence.usage()), json!({"input": 9, "output": 1, "incomplete": true}));
+    assert!(!accepted.evidence.attempts()[1].usage().incomplete);
+    assert!(std::fs::read_to_string(file.path()).unwrap().contains(r#""incomplete":true"#));
 }

@@ -6,6 +6,7 @@ use std::{fmt, io};
 use serde::Serialize;
 use serde::ser::{SerializeStruct, Serializer};
 
+use super::trace::codes;
 use super::{BoxError, Message, Reply, Usage};
 use crate::report::text::{EXCERPT, one_line};
 use crate::report::{Fault, Kind, Rejection, Stop};
@@ -46,10 +47,22 @@ impl Evidence {
         &self.attempts
     }
 
-    /// The tokens of all attempts, failed ones included.
+    /// The tokens of all attempts, failed ones included. See [`Usage::incomplete`].
     pub fn usage(&self) -> Usage {
         self.attempts.iter().map(Attempt::usage).sum()
     }
+
+    /// Ends an error's `Debug` with the trace id, and the kind and codes of each attempt.
+    fn outline(&self, error: &mut fmt::DebugStruct<'_, '_>) -> fmt::Result {
+        let verdict = |attempt: &Attempt| attempt.rejection().map_or_else(|| "no verdict".to_owned(), in_brief);
+        let attempts: Vec<_> = self.attempts.iter().map(verdict).collect();
+        error.field("trace_id", &self.trace_id).field("attempts", &attempts).finish_non_exhaustive()
+    }
+}
+
+/// Errors end up in logs, and a fault's path and message quote the reply and the source.
+fn in_brief(rejection: &Rejection) -> String {
+    format!("{} ({})", rejection.kind(), codes(rejection))
 }
 
 /// One reply, and what was wrong with it.
@@ -122,7 +135,8 @@ impl Serialize for Attempt {
     }
 }
 
-/// Why an exchange gave no value.
+/// Why an exchange gave no value. Its `Display` and `Debug` have no text of a prompt, source or
+/// reply; [`evidence`](Self::evidence) has the replies.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -190,26 +204,23 @@ impl Refusal {
     }
 }
 
-/// Names codes only, since an error's text tends to end up in logs and messages quote the source.
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (count, trace) = (self.evidence().attempts.len(), one_line(self.evidence().trace_id(), EXCERPT));
-        let (codes, plural) = (super::trace::codes(self.rejection()), if count == 1 { "" } else { "s" });
-        write!(f, "refused as {} ({codes}) after {count} attempt{plural}, trace {trace}", self.kind())
+        let plural = if count == 1 { "" } else { "s" };
+        write!(f, "refused as {} after {count} attempt{plural}, trace {trace}", in_brief(self.rejection()))
     }
 }
 
-/// Leaves the prompts out.
 impl fmt::Debug for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Refusal").field("kind", &self.kind()).field("evidence", self.evidence()).finish_non_exhaustive()
+        self.evidence().outline(f.debug_struct("Refusal").field("kind", &self.kind()))
     }
 }
 
 impl std::error::Error for Refusal {}
 
 /// An error of your model function or verify step, with the attempts before it.
-#[derive(Debug)]
 #[non_exhaustive]
 pub struct Failure {
     /// The error. Downcast it to get your own type back.
@@ -224,6 +235,12 @@ impl fmt::Display for Failure {
     }
 }
 
+impl fmt::Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.evidence.outline(f.debug_struct("Failure").field("cause", &self.cause))
+    }
+}
+
 impl std::error::Error for Failure {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
         self.cause.source()
@@ -232,9 +249,15 @@ impl std::error::Error for Failure {
 
 /// What a provider sent along with an error. As that error's source, it reaches the evidence
 /// through any model function.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, thiserror::Error)]
 #[error("the response was left unfinished")]
 pub(crate) struct Unfinished(pub Reply);
+
+impl fmt::Debug for Unfinished {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Unfinished").finish_non_exhaustive()
+    }
+}
 
 impl Unfinished {
     pub fn behind<'e>(error: &'e (dyn std::error::Error + 'static)) -> Option<&'e Reply> {
@@ -244,11 +267,11 @@ impl Unfinished {
 }
 
 /// A mistake in the program, found before any request.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum SetupError {
     /// A worked example would teach the model to break the contract.
-    #[error("example {} of `{contract}` does not meet its own contract. {rejection}", index + 1)]
+    #[error("example {} of `{contract}` does not meet its own contract: {}; the error's `rejection` has the details", index + 1, in_brief(rejection))]
     BadExample {
         /// The contract's name.
         contract: &'static str,
@@ -260,4 +283,13 @@ pub enum SetupError {
     /// The history is empty.
     #[error("the request has no messages")]
     NoMessages,
+}
+
+impl fmt::Debug for SetupError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BadExample { .. } => f.debug_tuple("BadExample").field(&self.to_string()).finish(),
+            Self::NoMessages => f.write_str("NoMessages"),
+        }
+    }
 }

@@ -89,7 +89,7 @@ impl Reply {
         self.refusal.as_deref()
     }
 
-    /// The tokens that the call took, or zeros if the provider did not say.
+    /// The tokens that the call took, as far as they were reported.
     pub fn usage(&self) -> Usage {
         self.usage
     }
@@ -118,12 +118,22 @@ pub struct Usage {
     pub input: u64,
     /// Thinking included.
     pub output: u64,
+    /// Whether more were taken than are counted here, as when a stream ended before its provider had
+    /// reported them all. A sum is incomplete if any part is.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub incomplete: bool,
 }
 
 impl Usage {
+    pub(crate) const UNREPORTED: Self = Self { input: 0, output: 0, incomplete: true };
+
     /// From the counts of input and output tokens.
     pub fn new(input: u64, output: u64) -> Self {
-        Self { input, output }
+        Self { input, output, incomplete: false }
+    }
+
+    pub(crate) fn reported(input: Option<u64>, output: Option<u64>) -> Self {
+        Self { input: input.unwrap_or(0), output: output.unwrap_or(0), incomplete: input.is_none() || output.is_none() }
     }
 
     /// Input and output together.
@@ -136,7 +146,11 @@ impl Add for Usage {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self::new(self.input.saturating_add(other.input), self.output.saturating_add(other.output))
+        Self {
+            input: self.input.saturating_add(other.input),
+            output: self.output.saturating_add(other.output),
+            incomplete: self.incomplete || other.incomplete,
+        }
     }
 }
 

@@ -1,9 +1,10 @@
-//! Spans and events, with OpenTelemetry's GenAI attribute names. No prompt goes here.
+//! Spans and events, with OpenTelemetry's GenAI attribute names. No prompt goes here, and a reply
+//! only at `debug`.
 
 use std::hash::{BuildHasher, RandomState};
 
 use tracing::field::Empty;
-use tracing::{Span, info_span, warn};
+use tracing::{Span, debug, info_span, warn};
 
 use super::{Reply, Usage};
 use crate::report::Rejection;
@@ -27,6 +28,7 @@ pub(super) fn exchange(contract: &str, trace_id: &str) -> Span {
         contract.outcome = Empty,
         gen_ai.usage.input_tokens = Empty,
         gen_ai.usage.output_tokens = Empty,
+        contract.usage.incomplete = Empty,
     )
 }
 
@@ -46,14 +48,22 @@ pub(super) fn attempt(exchange: &Span, number: usize, max_tokens: Option<u32>) -
         gen_ai.response.finish_reasons = Empty,
         gen_ai.usage.input_tokens = Empty,
         gen_ai.usage.output_tokens = Empty,
+        contract.usage.incomplete = Empty,
         "error.type" = Empty,
     )
 }
 
 pub(super) fn replied(attempt: &Span, reply: &Reply) {
     attempt.record("gen_ai.response.model", reply.model());
-    attempt.record("gen_ai.response.finish_reasons", tracing::field::debug([reply.stop.as_str()]));
+    attempt.record("gen_ai.response.finish_reasons", tracing::field::debug([stop_word(reply)]));
     used(attempt, reply.usage);
+}
+
+/// A server can send any text as the reason. Only a name is fit for a span.
+fn stop_word(reply: &Reply) -> &str {
+    let word = reply.stop.as_str();
+    let is_name = word.len() <= 64 && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-/".contains(&byte));
+    if is_name { word } else { "unknown" }
 }
 
 pub(super) fn ended(exchange: &Span, outcome: &str, usage: Usage) {
@@ -64,6 +74,7 @@ pub(super) fn ended(exchange: &Span, outcome: &str, usage: Usage) {
 fn used(span: &Span, usage: Usage) {
     span.record("gen_ai.usage.input_tokens", usage.input);
     span.record("gen_ai.usage.output_tokens", usage.output);
+    span.record("contract.usage.incomplete", usage.incomplete.then_some(true));
 }
 
 /// Untrusted text goes in fields, never in the message, so that subscribers escape it.
@@ -73,7 +84,7 @@ pub(super) fn rejected(attempt: &Span, trace_id: &str, rejection: &Rejection) {
     // Named as the parent, a span that is filtered out would cut the event off from the application's.
     let _entered = attempt.enter();
     warn!(target: "contract_core::attempt", trace_id, kind, codes = codes(rejection), "reply rejected");
-    warn!(
+    debug!(
         target: "contract_core::raw_reply",
         trace_id,
         kind,

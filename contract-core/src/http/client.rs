@@ -1,24 +1,25 @@
 use std::fmt;
 use std::pin::Pin;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use super::Builder;
-use super::blocking::{Blocking, Deltas};
+use futures_util::{Stream, StreamExt};
+
 use super::config::Config;
 use super::send::Sender;
+use super::{Builder, runtime};
 use crate::exchange::stream::{AsyncStreamModel, Delta, StreamModel};
 use crate::exchange::{AsyncModel, BoxError, Model, Reply, Request};
 use crate::provider::{Provider, ProviderError, Wire};
 
+type Deltas = Pin<Box<dyn Stream<Item = Result<Delta, ProviderError>> + Send>>;
+
 /// A model behind an HTTP API. Pass it, or a reference to it, to any driver; the async ones need
-/// Tokio. Clones share their connections. Its errors are [`ProviderError`]s.
+/// Tokio. Clones share their connections, across runtimes too. Its errors are [`ProviderError`]s.
 ///
 /// It follows no redirect, and shows its key in no `Debug`, error or log.
 #[derive(Clone)]
 pub struct Client {
     sender: Sender,
-    /// Started by the first blocking call.
-    blocking: Arc<OnceLock<Result<Arc<Blocking>, ProviderError>>>,
 }
 
 impl Client {
@@ -46,15 +47,11 @@ impl Client {
     }
 
     pub(super) fn new(config: Config) -> Result<Self, ProviderError> {
-        Ok(Self { sender: Sender::new(Arc::new(config))?, blocking: Arc::default() })
+        Ok(Self { sender: Sender::new(Arc::new(config))? })
     }
 
     fn admit(&self, request: &Request) -> Result<(), BoxError> {
         Ok(self.sender.config.wire.admit(request).map_err(ProviderError::from)?)
-    }
-
-    fn blocking(&self) -> Result<Arc<Blocking>, ProviderError> {
-        self.blocking.get_or_init(|| Blocking::new(Arc::clone(&self.sender.config)).map(Arc::new)).clone()
     }
 }
 
@@ -72,8 +69,7 @@ macro_rules! models {
     ($($client:ty),*) => {$(
         impl Model for $client {
             fn call(&mut self, request: &Request) -> Result<Reply, BoxError> {
-                let blocking = self.blocking()?;
-                Ok(blocking.wait(blocking.sender.call(request))?)
+                Ok(runtime::wait(self.sender.call(request))??)
             }
 
             fn preflight(&self, request: &Request) -> Result<(), BoxError> {
@@ -98,10 +94,12 @@ macro_rules! models {
             type Deltas = Box<dyn Iterator<Item = Result<Delta, ProviderError>> + Send>;
 
             fn stream(&mut self, request: &Request) -> Self::Deltas {
-                match self.blocking() {
-                    Ok(blocking) => Box::new(Arc::clone(&blocking).iterate(Box::pin(blocking.sender.stream(request)))),
-                    Err(error) => Box::new(std::iter::once(Err(error))),
-                }
+                let mut deltas = Some(Box::pin(self.sender.stream(request)));
+                Box::new(std::iter::from_fn(move || {
+                    let next = runtime::wait(deltas.as_mut()?.next()).unwrap_or_else(|error| Some(Err(error)));
+                    deltas.take_if(|_| !matches!(next, Some(Ok(_))));
+                    next
+                }))
             }
 
             fn preflight(&self, request: &Request) -> Result<(), BoxError> {

@@ -1,4 +1,4 @@
-//! A client's settings, from code or from the variables that the official SDKs read.
+//! A client's settings.
 
 use std::fmt;
 use std::time::Duration;
@@ -9,8 +9,9 @@ use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 
 use super::Client;
+use super::environment::{Environment, conventions};
 use super::secrets::Secrets;
-use crate::provider::{ErrorKind, Provider, ProviderError, Wire};
+use crate::provider::{ErrorKind, Provider, ProviderError, RESPONSE_BYTES, Wire};
 
 /// The settings of a [`Client`].
 #[derive(Clone)]
@@ -20,6 +21,7 @@ pub struct Builder {
     base_url: Option<String>,
     key: Option<String>,
     headers: Vec<(String, String)>,
+    env: Environment,
     timeout: Duration,
     retries: usize,
     backoff: Duration,
@@ -39,24 +41,6 @@ pub(super) struct Config {
     pub response_bytes: usize,
 }
 
-/// The default base URL, the variable that overrides it, and the variables for the key, best first.
-fn conventions(provider: Provider) -> (Option<&'static str>, &'static str, &'static [&'static str]) {
-    match provider {
-        Provider::Anthropic => {
-            (Some("https://api.anthropic.com"), "ANTHROPIC_BASE_URL", &["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"])
-        }
-        Provider::OpenAi | Provider::OpenAiChat => {
-            (Some("https://api.openai.com/v1"), "OPENAI_BASE_URL", &["OPENAI_API_KEY"])
-        }
-        Provider::OpenAiCompatible => (None, "OPENAI_BASE_URL", &["OPENAI_API_KEY"]),
-        Provider::Gemini => (
-            Some("https://generativelanguage.googleapis.com"),
-            "GOOGLE_GEMINI_BASE_URL",
-            &["GOOGLE_API_KEY", "GEMINI_API_KEY"],
-        ),
-    }
-}
-
 impl Builder {
     pub(super) fn new(wire: Wire) -> Self {
         Self {
@@ -64,26 +48,21 @@ impl Builder {
             base_url: None,
             key: None,
             headers: Vec::new(),
+            env: Environment::default(),
             timeout: Duration::from_secs(600),
             retries: 2,
             backoff: Duration::from_millis(500),
-            response_bytes: 64 << 20,
+            response_bytes: RESPONSE_BYTES,
         }
     }
 
-    /// Takes the base URL and the key from the provider's usual environment variables, where they
-    /// are set. Without this call, none is read.
-    pub fn env(mut self) -> Self {
-        let read = |name: &str| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
-        let (_, url, keys) = conventions(self.wire.provider);
-        self.base_url = read(url).or(self.base_url);
-        self.key = keys.iter().find_map(|name| read(name)).or(self.key);
-        if matches!(self.wire.provider, Provider::OpenAi | Provider::OpenAiChat) {
-            for (header, name) in [("openai-organization", "OPENAI_ORG_ID"), ("openai-project", "OPENAI_PROJECT_ID")] {
-                self.headers.extend(read(name).map(|value| (header.to_owned(), value)));
-            }
-        }
-        self
+    /// Takes what the code does not set, before or after this call, from the provider's usual
+    /// environment variables. Without this call, none of them is read.
+    ///
+    /// A key from there goes only to the provider, or to the base URL from there. With any other
+    /// [`base_url`](Self::base_url), pass an [`api_key`](Self::api_key), or [`build`](Self::build) fails.
+    pub fn env(self) -> Self {
+        Self { env: Environment::read(self.wire.provider), ..self }
     }
 
     /// Where the API is. For OpenAI's formats it ends in `/v1`; for the others it does not. A user
@@ -121,30 +100,51 @@ impl Builder {
         Self { backoff, ..self }
     }
 
-    /// The longest response that is read, streamed or not. The default is 64 MiB.
+    /// The longest response that is read. Of a stream, what its events carry counts, and their
+    /// envelopes do not. The default is 64 MiB.
     pub fn response_bytes(self, response_bytes: usize) -> Self {
         Self { response_bytes, ..self }
     }
 
     /// Checks the settings. Nothing is sent.
     pub fn build(self) -> Result<Client, ProviderError> {
-        let Self { wire, base_url, key, mut headers, timeout, retries, backoff, response_bytes } = self;
-        let (default_url, url_name, key_names) = conventions(wire.provider);
-        if key.is_none() && base_url.is_none() && default_url.is_some() {
-            return Err(wrong(format!("no API key is given; set {}", key_names.join(" or "))));
-        }
-        let base =
-            base_url.as_deref().or(default_url).ok_or_else(|| wrong(format!("no server is given; set {url_name}")))?;
+        let Self { wire, base_url, mut key, mut headers, env, timeout, retries, backoff, response_bytes } = self;
+        let (own_url, url_name, key_names) = conventions(wire.provider);
+        let key_names = key_names.join(" or ");
+        let base = match base_url.as_deref().or(env.base_url.as_deref()) {
+            Some(base) => base,
+            None if wire.provider == Provider::OpenAiCompatible => {
+                return Err(wrong(format!("no server is given; set {url_name}")));
+            }
+            None if key.is_none() && env.key.is_none() => {
+                return Err(wrong(format!("no API key is given; set {key_names}")));
+            }
+            None => own_url,
+        };
         // The URL may hold a password, so the message does not repeat it.
         let base = Url::parse(base.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let mut base = base.ok_or_else(|| wrong(format!("the base URL ({url_name}) is not an http or https URL")))?;
+
+        let key_header = if wire.provider == Provider::Gemini { "x-goog-api-key" } else { "authorization" };
+        let has_key = key.is_some() || headers.iter().any(|(name, _)| name.eq_ignore_ascii_case(key_header));
+        let env_key = env.key.clone().filter(|_| !has_key);
+        if env.is_meant_for(wire.provider, &base) {
+            key = key.or(env_key);
+            // Of two headers with one name, the later is sent.
+            headers.splice(..0, env.headers);
+        } else if env_key.is_some() {
+            return Err(wrong(format!(
+                "the key in {key_names} goes only to the provider or to {url_name}; \
+                 for this base URL, pass `api_key` or leave out `env`"
+            )));
+        }
 
         let mut secrets = Secrets::default();
         secrets.add_query(base.query().unwrap_or_default());
         headers.extend(take_login(&mut base, &mut secrets).map(|login| ("authorization".to_owned(), login)));
         headers.extend(key.map(|key| match wire.provider {
-            Provider::Gemini => ("x-goog-api-key".to_owned(), key),
-            _ => ("authorization".to_owned(), format!("Bearer {}", key.trim())),
+            Provider::Gemini => (key_header.to_owned(), key),
+            _ => (key_header.to_owned(), format!("Bearer {}", key.trim())),
         }));
         if headers.iter().filter(|(name, _)| name.eq_ignore_ascii_case("authorization")).count() > 1 {
             let sources = "the API key, a login in the base URL and a header of yours";

@@ -15,9 +15,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod blocking;
 mod client;
 mod config;
+mod environment;
+mod runtime;
 mod secrets;
 mod send;
 

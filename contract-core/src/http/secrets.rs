@@ -63,9 +63,6 @@ impl Secrets {
 
 /// A pattern for `c` as it stands, in JSON at any depth, or in a URL.
 fn spellings(c: char) -> String {
-    if c.is_ascii_alphanumeric() {
-        return c.to_string();
-    }
     let text = c.to_string();
     let json: String = text.encode_utf16().map(|unit| format!(r"\\+u{unit:04x}")).collect();
     let url: String = text.bytes().map(|byte| format!("%{byte:02x}")).collect();

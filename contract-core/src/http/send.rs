@@ -1,6 +1,7 @@
 //! One call over HTTP, with its retries. The blocking client runs these same futures.
 
 use std::error::Error;
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -10,15 +11,17 @@ use reqwest::header::HeaderMap;
 use reqwest::{Response, Url, redirect};
 
 use super::config::Config;
+use super::runtime;
 use crate::exchange::stream::Delta;
 use crate::exchange::{Reply, Request, Unfinished, Usage};
 use crate::provider::error::seconds;
+use crate::provider::excerpt::ERROR_BYTES;
 use crate::provider::{ErrorKind, Provider, ProviderError, StreamReader};
 
 /// A provider that asks for a longer wait gets the error passed on instead, as with OpenAI's SDK.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
-/// A pool of connections, which belongs to the runtime that first uses them.
+/// A pool of connections.
 #[derive(Clone)]
 pub(super) struct Sender {
     pub config: Arc<Config>,
@@ -27,7 +30,8 @@ pub(super) struct Sender {
 
 impl Sender {
     pub fn new(config: Arc<Config>) -> Result<Self, ProviderError> {
-        let http = reqwest::Client::builder()
+        let http = reqwest::Client::builder();
+        let http = if is_this_machine(&config.url) { http.no_proxy() } else { http }
             // reqwest would carry `x-goog-api-key`, and the prompt, along to another host.
             .redirect(redirect::Policy::none())
             .default_headers(config.headers.clone())
@@ -44,11 +48,15 @@ impl Sender {
             let (this, request, body) = (&this, &request, &this.config.wire.encode(&request)?);
             let once = || async move {
                 let response = this.post(&this.config.url, body).await?;
-                this.config.wire.decode(request, response.status().as_u16(), &this.read(response).await?)
+                let (status, limit) = (response.status().as_u16(), this.config.response_bytes);
+                match read(response, limit).await? {
+                    body if body.len() > limit => Err(ProviderError::too_large()),
+                    body => this.config.wire.decode(request, status, &body),
+                }
             };
             let mut spent = Usage::default();
             let result = this.retrying(once, &mut spent).await;
-            with_spent(result, spent).map_err(|error| this.config.redact(error.without_echo_of(request)))
+            with_spent(result, spent).map_err(|error| this.config.redact(error.without_echo_of(request, "")))
         }
     }
 
@@ -56,10 +64,10 @@ impl Sender {
     pub fn stream(&self, request: &Request) -> impl Stream<Item = Result<Delta, ProviderError>> + Send + use<> {
         let (this, request, config) = (self.announced(), request.clone(), Arc::clone(&self.config));
         let opened = async move {
-            let (body, reader) = (this.config.wire.encode_stream(&request)?, this.config.wire.stream_reader(&request));
+            let body = this.config.wire.encode_stream(&request)?;
             let response = this.retrying(|| this.post(&this.config.stream_url, &body), &mut Usage::default()).await;
-            let response = response.map_err(|error| error.without_echo_of(&request))?;
-            Ok(Body { response, reader, room: this.config.response_bytes })
+            let response = response.map_err(|error| error.without_echo_of(&request, ""))?;
+            Ok(Body { response, reader: this.config.wire.stream_reader_within(&request, this.config.response_bytes) })
         };
         let batches = stream::once(opened).flat_map(|body| stream::unfold(Some(body), Body::next_batch));
         batches.flat_map(stream::iter).map(move |delta| delta.map_err(|error| config.redact(error)))
@@ -105,13 +113,15 @@ impl Sender {
 
     /// A response with a successful status.
     async fn post(&self, url: &Url, body: &str) -> Result<Response, ProviderError> {
-        let response = self.http.post(url.clone()).body(body.to_owned()).send().await.map_err(transport)?;
+        let request = self.http.post(url.clone()).body(body.to_owned());
+        // `send` starts its timer at once, so it too is called over there.
+        let response = runtime::run(async move { request.send().await }).await?.map_err(transport)?;
         if response.status().is_success() {
             return Ok(response);
         }
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
         // The status says enough if the body cannot be had.
-        let mut error = ProviderError::from_body(status, &self.read(response).await.unwrap_or_default());
+        let mut error = ProviderError::from_body(status, &read(response, ERROR_BYTES).await.unwrap_or_default());
         if status == 404 {
             error.0.message +=
                 " (check the model's name and the base URL, which ends in /v1 for OpenAI's formats only)";
@@ -124,14 +134,26 @@ impl Sender {
         }
         Err(error)
     }
+}
 
-    async fn read(&self, mut response: Response) -> Result<Vec<u8>, ProviderError> {
-        let (mut body, mut room) = (Vec::new(), self.config.response_bytes);
-        while let Some(chunk) = next_chunk(&mut response, &mut room).await? {
-            body.extend_from_slice(chunk.as_ref());
-        }
-        Ok(body)
+/// A proxy would see the key and the prompt, and reach its own machine in place of this one.
+fn is_this_machine(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']', '.']);
+    match host.parse().map(|address: IpAddr| address.to_canonical()) {
+        Ok(address) => address.is_loopback() || address.is_unspecified(),
+        Err(_) => host.rsplit('.').next() == Some("localhost"),
     }
+}
+
+/// The body, or a start of it that is longer than `limit`.
+async fn read(mut response: Response, limit: usize) -> Result<Vec<u8>, ProviderError> {
+    let mut body = Vec::new();
+    while body.len() <= limit
+        && let Some(chunk) = response.chunk().await.map_err(transport)?
+    {
+        body.extend_from_slice(&chunk);
+    }
+    Ok(body)
 }
 
 /// A response that failed midway may have been billed, so its tokens count towards the call.
@@ -147,7 +169,6 @@ fn with_spent(result: Result<Reply, ProviderError>, spent: Usage) -> Result<Repl
 struct Body {
     response: Response,
     reader: StreamReader,
-    room: usize,
 }
 
 type Batch = Vec<Result<Delta, ProviderError>>;
@@ -159,26 +180,14 @@ impl Body {
             Ok(body) => body,
             Err(error) => return Some((vec![Err(error)], None)),
         };
-        let batch = match next_chunk(&mut body.response, &mut body.room).await {
+        let batch = match body.response.chunk().await {
             Ok(Some(chunk)) => body.reader.push(chunk.as_ref()),
             Ok(None) => body.reader.finish(),
-            Err(error) if error.kind() == ErrorKind::Unreadable => vec![Err(error)],
-            Err(error) => body.reader.interrupt(error),
+            Err(error) => body.reader.interrupt(transport(error)),
         };
         let ended = matches!(batch.last(), Some(Ok(Delta::Done(_)) | Err(_)));
         Some((batch, (!ended).then_some(Ok(body))))
     }
-}
-
-async fn next_chunk(
-    response: &mut Response,
-    room: &mut usize,
-) -> Result<Option<impl AsRef<[u8]> + use<>>, ProviderError> {
-    let chunk = response.chunk().await.map_err(transport)?;
-    let left = room.checked_sub(chunk.as_ref().map_or(0, |chunk| chunk.len()));
-    *room =
-        left.ok_or_else(|| ProviderError::new(ErrorKind::Unreadable, "the response is over the client's size limit"))?;
-    Ok(chunk)
 }
 
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::SchemaError;
 use super::echo::before_echo;
-use crate::exchange::{Reply, Request, Unfinished};
+use super::{SchemaError, excerpt};
+use crate::exchange::{Message, Reply, Request, Unfinished};
 use crate::report::text::{head, one_line};
 
 /// Why a call to a provider gave no reply.
@@ -93,7 +93,7 @@ impl ProviderError {
 
     /// From a body that holds an error, in any provider's shape or in none.
     pub(crate) fn from_body(status: u16, body: &[u8]) -> Self {
-        let json: Value = serde_json::from_slice(body).unwrap_or_default();
+        let (json, body) = (excerpt::json(body), excerpt::start_of(body));
         // Gemini's OpenAI-style endpoint puts it in an array; a Responses event has it flat.
         let json = json.get(0).unwrap_or(&json);
         let error = json.get("error").filter(|error| !error.is_null()).unwrap_or(json);
@@ -134,16 +134,40 @@ impl ProviderError {
         Self::new(ErrorKind::Unreadable, format_args!("the response is not in the provider's format: {error}"))
     }
 
+    pub(crate) fn not_parsed(error: &serde_json::Error) -> Self {
+        if !error.is_data() {
+            return Self::unreadable(error);
+        }
+        // serde's own message quotes the value, which can be the reply.
+        let (line, column) = (error.line(), error.column());
+        Self::unreadable(format_args!(
+            "a field is missing, repeated or of the wrong type at line {line} column {column}"
+        ))
+    }
+
+    #[cfg(feature = "sse")]
+    pub(crate) fn too_large() -> Self {
+        Self::new(ErrorKind::Unreadable, "the response is over the client's size limit")
+    }
+
     /// Keeps what came of the reply before the error, for the evidence.
     pub(crate) fn after(mut self, reply: Option<Reply>) -> Self {
         self.0.unfinished = reply.filter(Reply::is_evidence).map(Unfinished);
         self
     }
 
-    /// Ends the message where it starts to repeat the prompt, as a server's validation may.
-    pub(crate) fn without_echo_of(mut self, request: &Request) -> Self {
+    /// Ends the message where it starts to repeat the request or the reply, as a server's validation
+    /// does. `streamed` is the reply so far.
+    pub(crate) fn without_echo_of(mut self, request: &Request, streamed: &str) -> Self {
+        let calls = request.messages().iter().flat_map(|message| match message {
+            Message::Assistant(turn) => turn.calls(),
+            _ => &[],
+        });
+        let mut texts: Vec<_> = request.texts().chain([request.system().into(), streamed.into()]).collect();
+        texts.extend(calls.map(|call| call.arguments.as_str().into()));
+        texts.extend(self.0.unfinished.iter().map(|Unfinished(reply)| reply.raw()));
         let shown = head(&self.0.message, SHOWN * char::MAX.len_utf8());
-        if let Some(start) = before_echo(shown, request.texts()).map(str::len) {
+        if let Some(start) = before_echo(shown, &texts).map(str::len) {
             self.0.message.replace_range(start.., "[prompt]");
         }
         self

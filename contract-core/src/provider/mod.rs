@@ -26,12 +26,15 @@ mod checked;
 mod dialect;
 mod echo;
 pub(crate) mod error;
+pub(crate) mod excerpt;
 mod wire;
 
 pub use checked::Checked;
 pub(crate) use checked::check_parsed;
 pub use dialect::{Adapted, Dialect, Moved, SchemaError};
 pub use error::{ErrorKind, ProviderError};
+#[cfg(feature = "http")]
+pub(crate) use wire::RESPONSE_BYTES;
 #[cfg(feature = "sse")]
 pub use wire::StreamReader;
 pub use wire::{Mode, Provider, Wire};

@@ -46,6 +46,17 @@ impl Arriving {
         }
     }
 
+    /// The reply of a stream that failed. Counts are final only once the model has stopped.
+    pub fn into_failed(mut self) -> Reply {
+        self.reply.usage.incomplete |= self.stop.is_none() || self.reply.usage.total() == 0;
+        self.into_reply()
+    }
+
+    pub fn into_aborted(mut self) -> Reply {
+        self.reply.usage.incomplete = true;
+        Reply { stop: Stop::ABORTED, ..self.reply }
+    }
+
     pub fn into_reply(self) -> Reply {
         Reply { stop: self.stop.into(), ..self.reply }
     }

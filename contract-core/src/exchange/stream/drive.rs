@@ -13,7 +13,6 @@ use super::{AsyncStreamModel, Checker, Delta, Event, StreamModel, Watch};
 use crate::contract::decode::{Decode, Root};
 use crate::exchange::ask::Settings;
 use crate::exchange::{Accepted, Ask, Attempt, BoxError, Error, Exchange, Reply, Verify, VerifyAsync};
-use crate::report::Stop;
 
 impl<T, X: Deref, V, F> Ask<T, X, V, F> {
     /// Asks `model`, and reports what `watch` sees as the reply arrives. A reply that can no longer
@@ -164,7 +163,7 @@ async fn attempt<T: Root + Decode<X::Target>, X: Deref, W: Watch<T, X::Target>>(
             Some(Ok(Delta::Done(whole))) => break whole,
             None if so_far.stop.is_some() => break so_far.into_reply(),
             end => {
-                if let Some(reply) = Some(so_far.into_reply()).filter(Reply::is_evidence) {
+                if let Some(reply) = Some(so_far.into_failed()).filter(Reply::is_evidence) {
                     exchange.keep_unjudged(reply);
                 }
                 return Err(end.and_then(Result::err).unwrap_or_else(|| "the stream ended with no stop reason".into()));
@@ -172,7 +171,7 @@ async fn attempt<T: Root + Decode<X::Target>, X: Deref, W: Watch<T, X::Target>>(
         }
         // Once the model has stopped, an abort would save nothing, and lose the reason and the usage.
         if doomed && (so_far.stop.is_none() || so_far.bytes > limits.reply_bytes) {
-            return Ok(Reply { stop: Stop::ABORTED, ..so_far.reply });
+            return Ok(so_far.into_aborted());
         }
     };
     if !doomed {

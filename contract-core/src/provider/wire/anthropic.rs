@@ -106,7 +106,7 @@ pub struct Tokens {
 impl From<Tokens> for Usage {
     fn from(tokens: Tokens) -> Self {
         let inputs = [tokens.input_tokens, tokens.cache_read_input_tokens, tokens.cache_creation_input_tokens];
-        Self::new(inputs.into_iter().flatten().fold(0, u64::saturating_add), tokens.output_tokens.unwrap_or(0))
+        Self::reported(inputs.into_iter().flatten().reduce(u64::saturating_add), tokens.output_tokens)
     }
 }
 
@@ -145,5 +145,5 @@ pub fn read(text: &str) -> Result<Reply, ProviderError> {
         reply.turn.text = format!("{}\n{}", texts.join("\n"), reply.turn.text);
     }
     reply.turn.native = native(FORMAT, format!(r#"[{{"role":"assistant","content":[{}]}}]"#, echoed.join(",")));
-    Ok(Reply { usage: response.usage.map(Usage::from).unwrap_or_default(), model: response.model, ..reply })
+    Ok(Reply { usage: response.usage.map_or(Usage::UNREPORTED, Usage::from), model: response.model, ..reply })
 }

@@ -148,7 +148,7 @@ pub struct Tokens {
 
 impl From<Tokens> for Usage {
     fn from(tokens: Tokens) -> Self {
-        Self::new(tokens.prompt_tokens.unwrap_or(0), tokens.completion_tokens.unwrap_or(0))
+        Self::reported(tokens.prompt_tokens, tokens.completion_tokens)
     }
 }
 
@@ -186,7 +186,7 @@ pub fn read(text: &str) -> Result<Reply, ProviderError> {
         let mut replies = choices.iter().map(read_choice).collect::<Result<Vec<_>, _>>()?.into_iter();
         let first = replies.next().unwrap_or_else(|| Reply::new("", None::<&str>));
         let reply = with_other_answers(first, replies.map(|other| other.turn));
-        Ok(Reply { usage: usage.map(Usage::from).unwrap_or_default(), model, ..reply })
+        Ok(Reply { usage: usage.map_or(Usage::UNREPORTED, Usage::from), model, ..reply })
     });
     match unless_error(error, text) {
         Ok(()) => reply,

@@ -145,8 +145,8 @@ struct Tokens {
 /// A reply made from one response, or from a stream of them.
 pub struct Gathered {
     pub reply: Reply,
-    /// Each as it came, since a signature belongs to its part.
-    parts: Vec<String>,
+    /// Each as it came, since a signature belongs to its part, and followed by a comma.
+    parts: String,
     /// The candidates after the first, by index.
     others: BTreeMap<u32, Turn>,
     /// Why the prompt was blocked.
@@ -155,19 +155,24 @@ pub struct Gathered {
 
 impl Default for Gathered {
     fn default() -> Self {
-        Self { reply: Reply::new("", None::<&str>), parts: Vec::new(), others: BTreeMap::new(), blocked: None }
+        let reply = Reply::new("", None::<&str>).with_usage(Usage::UNREPORTED);
+        Self { reply, parts: String::new(), others: BTreeMap::new(), blocked: None }
     }
 }
 
 impl Gathered {
-    pub fn add(&mut self, text: &str) -> Result<(), ProviderError> {
+    /// Gives the bytes that `text` adds to the response.
+    pub fn add(&mut self, text: &str) -> Result<usize, ProviderError> {
         let response: Response<'_> = parse(text)?;
         unless_error(response.error, text)?;
+        let (mut added, others) = (0, self.others.len());
         for (place, candidate) in (0..).zip(response.candidates.into_iter().flatten()) {
             let index = candidate.index.unwrap_or(0).max(place);
             let parts = candidate.content.and_then(|content| content.parts).unwrap_or_default();
+            added +=
+                parts.iter().map(|part| part.get().len().saturating_sub(r#"{"text":""}"#.len()).max(1)).sum::<usize>();
             let turn = if index == 0 {
-                self.parts.extend(parts.iter().map(|part| part.get().to_owned()));
+                self.parts.extend(parts.iter().flat_map(|part| [part.get(), ","]));
                 self.reply.stop.update(candidate.finish_reason.into());
                 &mut self.reply.turn
             } else {
@@ -186,7 +191,7 @@ impl Gathered {
             );
         }
         self.reply.model = response.model_version.or(self.reply.model.take());
-        Ok(())
+        Ok(added + (self.others.len() - others) * size_of::<Turn>())
     }
 
     pub fn stop(&self) -> Stop {
@@ -195,7 +200,8 @@ impl Gathered {
     }
 
     pub fn finish(mut self) -> Reply {
-        self.reply.turn.native = native(FORMAT, format!(r#"[{{"role":"model","parts":[{}]}}]"#, self.parts.join(",")));
+        self.reply.turn.native =
+            native(FORMAT, format!(r#"[{{"role":"model","parts":[{}]}}]"#, self.parts.trim_end_matches(',')));
         Reply { stop: self.stop(), ..with_other_answers(self.reply, self.others.into_values()) }
     }
 }

@@ -21,6 +21,8 @@ use crate::exchange::{Asked, Native, Options, Reply, Request, Turn, Wanted};
 use crate::report::text::quoted;
 use crate::report::{Stop, StopClass};
 use plan::Plan;
+#[cfg(feature = "http")]
+pub(crate) use stream::RESPONSE_BYTES;
 #[cfg(feature = "sse")]
 pub use stream::StreamReader;
 
@@ -160,7 +162,7 @@ impl Wire {
 
     /// The reply in the response to `request`, or the provider's error.
     pub fn decode(&self, request: &Request, status: u16, body: &[u8]) -> Result<Reply, ProviderError> {
-        let reply = self.read(status, body).map_err(|error| error.without_echo_of(request))?;
+        let reply = self.read(status, body).map_err(|error| error.without_echo_of(request, ""))?;
         Ok(Reply { asked: self.asked(request), ..reply })
     }
 
@@ -184,7 +186,7 @@ impl Wire {
 }
 
 fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, ProviderError> {
-    serde_json::from_str(text).map_err(ProviderError::unreadable)
+    serde_json::from_str(text).map_err(|error| ProviderError::not_parsed(&error))
 }
 
 /// Every field of a response may be absent, so any JSON object would read as one with nothing in it.

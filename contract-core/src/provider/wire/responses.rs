@@ -183,7 +183,6 @@ fn read_response(response: Response<'_>) -> Result<Reply, ProviderError> {
         reply.stop = several_answers();
     }
     reply.turn.native = native(FORMAT, output.to_owned());
-    let usage =
-        response.usage.map(|tokens| Usage::new(tokens.input_tokens.unwrap_or(0), tokens.output_tokens.unwrap_or(0)));
-    Ok(Reply { usage: usage.unwrap_or_default(), model: response.model, ..reply })
+    let usage = response.usage.map(|tokens| Usage::reported(tokens.input_tokens, tokens.output_tokens));
+    Ok(Reply { usage: usage.unwrap_or(Usage::UNREPORTED), model: response.model, ..reply })
 }

@@ -43,6 +43,9 @@ impl Events for Message {
     fn read(&mut self, data: &str, out: &mut Out) -> Result<Flow, ProviderError> {
         let event: Event = parse(data)?;
         let index = event.index.unwrap_or(0);
+        if matches!(&*event.r#type, "message_start" | "content_block_start" | "message_delta") {
+            out.held += data.len();
+        }
         match &*event.r#type {
             "message_start" => {
                 self.model = event.message["model"].clone();
@@ -124,11 +127,12 @@ impl Block {
     fn extend(&mut self, delta: &Value, out: &mut Out) {
         for key in ["text", "thinking", "signature"] {
             if let Some(more) = delta[key].as_str() {
-                append(&mut self.fields, key, more);
+                out.held += append(&mut self.fields, key, more);
             }
         }
         let input = delta["partial_json"].as_str().unwrap_or_default();
         self.input += input;
+        out.held += input.len();
         if self.is("text") {
             out.text(delta["text"].as_str().unwrap_or_default());
         } else if self.is("tool_use") {

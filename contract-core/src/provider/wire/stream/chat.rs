@@ -57,7 +57,11 @@ impl Events for Completion {
         unless_error(chunk.error, data)?;
         for choice in chunk.choices.unwrap_or_default() {
             let (index, unshown) = (choice.index.unwrap_or(0), &mut Out::default());
+            if !self.answers.contains_key(&index) {
+                out.held += size_of::<Answer>();
+            }
             self.answers.entry(index).or_default().add(choice, if index == 0 { out } else { unshown })?;
+            out.held += unshown.held;
         }
         Ok(Flow::More)
     }
@@ -84,7 +88,7 @@ impl Answer {
         if let Some(Value::Array(pieces)) = delta.shift_remove("tool_calls") {
             pieces.into_iter().zip(said.calls()).for_each(|(piece, call)| self.add_to_call(piece, call, out));
         }
-        absorb(&mut self.message, delta);
+        out.held += absorb(&mut self.message, delta);
         Ok(())
     }
 
@@ -107,25 +111,36 @@ impl Answer {
         let goes_on = |place: &usize| id.is_empty() || self.calls[*place].get("id").is_none_or(|known| known == id);
         let place = self.places.get(&index).copied().filter(goes_on).unwrap_or(self.calls.len());
         if place == self.calls.len() {
+            out.held += size_of::<Value>();
             self.calls.push(Map::new());
             self.places.insert(index, place);
             out.new_call(id, name);
         }
-        absorb(&mut self.calls[place], piece);
+        out.held += absorb(&mut self.calls[place], piece);
         if place + 1 == self.calls.len() {
             out.arguments(arguments);
         }
     }
 }
 
-fn absorb(whole: &mut Map<String, Value>, delta: Map<String, Value>) {
-    for (key, value) in delta {
-        match (whole.get_mut(&key), value) {
-            (_, Value::String(more)) if IN_PIECES.contains(&&*key) => append(whole, &key, &more),
-            (Some(Value::Object(inner)), Value::Object(delta)) => absorb(inner, delta),
-            (Some(Value::Array(items)), Value::Array(more)) => items.extend(more),
-            (Some(_), value) if value.is_null() || value == "" => {}
-            (_, value) => drop(whole.insert(key, value)),
+/// Gives the bytes by which `whole` has grown.
+fn absorb(whole: &mut Map<String, Value>, delta: Map<String, Value>) -> usize {
+    let size = |value: &Value| size_of::<Value>() + value.to_string().len();
+    let add = |(key, value): (String, Value)| match (whole.get_mut(&key), value) {
+        (_, Value::String(more)) if IN_PIECES.contains(&&*key) => append(whole, &key, &more),
+        (Some(Value::Object(inner)), Value::Object(delta)) => absorb(inner, delta),
+        (Some(Value::Array(items)), Value::Array(more)) => {
+            let added = more.iter().map(size).sum();
+            items.extend(more);
+            added
         }
-    }
+        (Some(_), value) if value.is_null() || value == "" => 0,
+        (Some(old), value) => size(&value).saturating_sub(size(&std::mem::replace(old, value))),
+        (None, value) => {
+            let added = key.len() + size(&value);
+            whole.insert(key, value);
+            added
+        }
+    };
+    delta.into_iter().map(add).sum()
 }

@@ -7,7 +7,7 @@ use crate::provider::wire::gemini::Gathered;
 impl Events for Gathered {
     fn read(&mut self, data: &str, out: &mut Out) -> Result<Flow, ProviderError> {
         let (text, calls) = (self.reply.text().len(), self.reply.calls().len());
-        self.add(data)?;
+        out.held += self.add(data)?;
         out.usage(self.reply.usage);
         out.stop(&self.stop());
         out.text(self.reply.text().get(text..).unwrap_or_default());

@@ -14,13 +14,16 @@ use sse_core::{MessageEvent, SseDecoder, SseEvent};
 use super::{Provider, Wire};
 use crate::exchange::stream::Delta;
 use crate::exchange::{Asked, Call, Reply, Request, Usage};
+use crate::provider::excerpt::{self, ERROR_BYTES};
 use crate::provider::{ErrorKind, ProviderError};
 use crate::report::Stop;
 
-/// One event can hold a whole response.
-const EVENT_BYTES: NonZeroUsize = NonZeroUsize::new(64 << 20).unwrap();
+/// The most that a reader holds, unless a client says otherwise.
+pub(crate) const RESPONSE_BYTES: usize = 64 << 20;
 
-const STRAY_BYTES: usize = 64 << 10;
+/// A stream is given up after this many times its limit in bytes that add nothing. OpenAI's last
+/// events repeat the whole reply four times.
+const IDLE: usize = 8;
 
 /// How the names of the events that make up a reply begin. One with no name is called `message`.
 const OWN_EVENTS: [&str; 7] = [
@@ -45,17 +48,22 @@ impl Wire {
     }
 
     /// A reader for the body of a successful response to a streamed `request`. For any other
-    /// status, use [`decode`](Self::decode).
+    /// status, use [`decode`](Self::decode). It fails once the events have carried 64 MiB.
     pub fn stream_reader(&self, request: &Request) -> StreamReader {
+        self.stream_reader_within(request, RESPONSE_BYTES)
+    }
+
+    pub(crate) fn stream_reader_within(&self, request: &Request, limit: usize) -> StreamReader {
         let events: Box<dyn Events> = match self.provider {
             Provider::Anthropic => Box::<anthropic::Message>::default(),
             Provider::OpenAi => Box::<responses::Response>::default(),
             Provider::OpenAiChat | Provider::OpenAiCompatible => Box::<chat::Completion>::default(),
             Provider::Gemini => Box::<super::gemini::Gathered>::default(),
         };
-        let (decoder, out) =
-            (SseDecoder::with_limit(EVENT_BYTES), Out { asked: self.asked(request), ..Out::default() });
-        StreamReader { request: request.clone(), decoder, events: Some(events), out, stray: Vec::new() }
+        // One event can hold a whole response.
+        let decoder = SseDecoder::with_limit(NonZeroUsize::new(limit).unwrap_or(NonZeroUsize::MIN));
+        let out = Out { asked: self.asked(request), ..Out::default() };
+        StreamReader { request: request.clone(), decoder, events: Some(events), out, stray: Vec::new(), limit, idle: 0 }
     }
 }
 
@@ -69,12 +77,15 @@ pub struct StreamReader {
     out: Out,
     /// The start of what has come since the last event. Gemini and gateways send errors as bare JSON.
     stray: Vec<u8>,
+    limit: usize,
+    /// Bytes since the response last grew.
+    idle: usize,
 }
 
 impl StreamReader {
     /// Takes the next bytes of the body.
     pub fn push(&mut self, mut bytes: &[u8]) -> Vec<Result<Delta, ProviderError>> {
-        let mut since_event = bytes;
+        let (mut since_event, held, pushed) = (bytes, self.out.held, bytes.len());
         while let Some(events) = &mut self.events
             && let Some(event) = self.decoder.next(&mut bytes)
         {
@@ -83,15 +94,20 @@ impl StreamReader {
             let read = match event {
                 Ok(SseEvent::Message(event)) => read(&mut **events, &event, &mut self.out),
                 Ok(_) => Ok(Flow::More),
-                Err(error) => Err(ProviderError::unreadable(error)),
+                Err(_) => Err(ProviderError::too_large()),
             };
             match read {
+                Ok(_) if self.out.held > self.limit => return self.end(Err(ProviderError::too_large())),
                 Ok(Flow::More) => {}
                 Ok(Flow::End) => return self.finish(),
                 Err(error) => return self.end(Err(error)),
             }
         }
-        self.stray.extend(since_event.iter().take(STRAY_BYTES - self.stray.len()));
+        self.idle = if self.out.held > held { 0 } else { self.idle.saturating_add(pushed) };
+        if self.events.is_some() && self.idle / IDLE > self.limit {
+            return self.end(Err(ProviderError::too_large()));
+        }
+        self.stray.extend(since_event.iter().take(ERROR_BYTES - self.stray.len()));
         self.out.deltas.drain(..).map(Ok).collect()
     }
 
@@ -103,8 +119,7 @@ impl StreamReader {
             reply if reply.stop == Stop::default() => Err(cut_off()),
             reply => Ok(Delta::Done(Reply { asked: self.out.asked, ..reply })),
         });
-        let stray_error = serde_json::from_slice::<serde_json::Value>(&self.stray)
-            .is_ok_and(|json| json["error"] != serde_json::Value::Null);
+        let stray_error = !excerpt::json(&self.stray)["error"].is_null();
         self.end(if stray_error { Err(ProviderError::from_body(200, &self.stray)) } else { last })
     }
 
@@ -116,7 +131,7 @@ impl StreamReader {
 
     fn end(&mut self, last: Result<Delta, ProviderError>) -> Vec<Result<Delta, ProviderError>> {
         self.events = None;
-        let last = last.map_err(|error| error.without_echo_of(&self.request));
+        let last = last.map_err(|error| error.without_echo_of(&self.request, &self.out.said));
         self.out.deltas.drain(..).map(Ok).chain([last]).collect()
     }
 }
@@ -174,6 +189,10 @@ struct Out {
     begun: bool,
     /// The name of the last event that added to the reply.
     carrier: String,
+    /// All that has been passed on, which an error must not repeat.
+    said: String,
+    /// Bytes that the events have added to the response, passed on or not.
+    held: usize,
 }
 
 impl Out {
@@ -196,7 +215,7 @@ impl Out {
             if !self.begun {
                 self.begin(None);
             }
-            self.deltas.push(Delta::Text(text.to_owned()));
+            self.say(text);
         }
     }
 
@@ -208,8 +227,13 @@ impl Out {
 
     fn arguments(&mut self, text: &str) {
         if self.asked.as_call && self.begun && !text.is_empty() {
-            self.deltas.push(Delta::Text(text.to_owned()));
+            self.say(text);
         }
+    }
+
+    fn say(&mut self, text: &str) {
+        self.said.push_str(text);
+        self.deltas.push(Delta::Text(text.to_owned()));
     }
 
     /// To be called before passing on the text of the same event, which the reason may explain.
@@ -222,16 +246,17 @@ impl Out {
 
     /// So that an aborted attempt still counts the tokens that were reported.
     fn usage(&mut self, usage: Usage) {
-        if std::mem::replace(&mut self.usage, usage) != usage {
+        if usage != Usage::UNREPORTED && std::mem::replace(&mut self.usage, usage) != usage {
             self.deltas.push(Delta::Usage(usage));
         }
     }
 }
 
-/// Adds `more` to the text under `key`.
-fn append(object: &mut serde_json::Map<String, serde_json::Value>, key: &str, more: &str) {
+/// Adds `more` to the text under `key`, and gives its length.
+fn append(object: &mut serde_json::Map<String, serde_json::Value>, key: &str, more: &str) -> usize {
     match object.get_mut(key) {
         Some(serde_json::Value::String(text)) => text.push_str(more),
         _ => drop(object.insert(key.to_owned(), more.into())),
     }
+    more.len()
 }

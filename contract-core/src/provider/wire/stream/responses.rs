@@ -31,9 +31,11 @@ impl Events for Response {
     fn read(&mut self, data: &str, out: &mut Out) -> Result<Flow, ProviderError> {
         let event: Event<'_> = parse(data)?;
         unless_error(event.error, data)?;
+        out.held += event.delta.map_or(0, |delta| delta.get().len().saturating_sub(r#""""#.len()));
         let delta = || parse::<String>(event.delta.map_or(r#""""#, RawValue::get));
         match (event.r#type.as_deref().unwrap_or_default(), &event.item) {
             ("response.output_item.added", Some(item)) => {
+                out.held += data.len();
                 self.in_commentary = !item.is_answer();
                 if let Some(call) = item.call()? {
                     out.new_call(&call.id, &call.name);
