@@ -7,6 +7,7 @@ mod checked;
 mod concurrency;
 mod contracts;
 mod cost;
+mod cut_replies;
 mod dialects;
 mod exchange;
 mod facts;

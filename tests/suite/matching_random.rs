@@ -194,3 +194,37 @@ fn no_amount_is_found_both_with_and_without_a_sign() {
     }
     assert!(signed > 1000 && unsigned > 1000, "{signed} with a sign, {unsigned} without");
 }
+
+/// Searches until `source` has an index.
+fn wear(source: &Source) {
+    (0..600).for_each(|_| assert_eq!(source.find("nowhere at all"), None));
+}
+
+#[test]
+fn a_source_that_is_searched_often_gives_the_same_spans() {
+    let vocabulary: Vec<_> = WORDS.split(' ').chain(["-5", "x-", "-€", "e", "The", "5", "—"]).collect();
+    for seed in 0..8 {
+        let rng = &mut Rng::with_seed(seed);
+        let words: Vec<_> = (0..800).map(|_| *rng.choice(&vocabulary).unwrap()).collect();
+        let text = page(rng, &words).0.repeat(2) + &"ab ".repeat(900) + "end";
+        let source = if seed % 2 == 0 { Source::new(&*text) } else { Source::new(&*text).ignore_case() };
+        wear(&source);
+        let cuts: Vec<_> = text.char_indices().map(|(at, _)| at).chain([text.len()]).collect();
+        for _ in 0..1500 {
+            let (from, most) = (rng.usize(..cuts.len()), *rng.choice(&[3, 3, 8, 8, 30, 30, 2000]).unwrap());
+            let quote = &text[cuts[from]..cuts[(from + rng.usize(..=most)).min(cuts.len() - 1)]];
+            assert_eq!(source.find(quote), source.find_all(quote).next(), "seed {seed}: {quote:?}");
+        }
+    }
+}
+
+/// With a scan for each quote, this would judge billions of candidates.
+#[test]
+fn many_quotes_do_not_each_read_the_source() {
+    let text = "even these trees were here ".repeat(8000) + "e";
+    let source = Source::new(&*text);
+    for number in 0..40_000 {
+        assert_eq!(source.find("e"), Some(text.len() - 1..text.len()));
+        assert_eq!(source.find(&format!("these trees {number}")), None);
+    }
+}

@@ -123,3 +123,10 @@ fn the_work_is_linear_in_the_length_of_the_reply() {
     assert_eq!(checker.finish("stop").unwrap().iter().map(|item| usize::from(item.0)).sum::<usize>(), 10_000);
     assert!(reads.get() < 45 * 10_000, "{} reads", reads.get());
 }
+
+#[test]
+fn pushes_after_a_failure_share_one_copy_of_the_reply() {
+    let mut checker = Checker::<Review>::new();
+    let [first, later] = [r#"{"score""#, ": 1"].map(|text| checker.push(text).unwrap_err());
+    assert!(std::ptr::eq(first.raw(), later.raw()));
+}

@@ -8,6 +8,7 @@ use std::{fmt, io};
 use tracing::Span;
 
 use super::ask::Settings;
+use super::cut::Cut;
 use super::outcome::Refused;
 use super::policy::Retry;
 use super::{
@@ -309,9 +310,12 @@ impl State {
     /// Logs a failed attempt, and prepares the next request if there is to be one.
     fn go_on(&mut self, reply: Reply, rejection: &Rejection, by_verify: bool) -> bool {
         let journal_error = self.log(&reply, rejection, by_verify);
-        let retry = self.tries_left.spend(rejection.kinds());
-        let repair = (retry == Some(Retry::Repair))
-            .then(|| repair::turns(&reply, rejection, &self.request.wanted, &self.limits));
+        let wanted = &self.request.wanted;
+        let cut = if by_verify { None } else { Cut::of(&reply, rejection, wanted) };
+        let may_retry = cut != Some(Cut::List) || self.policy.retries_cut_lists();
+        let retry = self.tries_left.spend(rejection.kinds()).filter(|_| may_retry);
+        let repair =
+            (retry == Some(Retry::Repair)).then(|| repair::turns(&reply, rejection, wanted, cut, &self.limits));
         self.keep(reply, Some(rejection.clone()), journal_error);
         match repair {
             Some(turns) => self.request.messages.extend(turns),

@@ -5,6 +5,7 @@
 
 mod answer;
 mod ask;
+mod cut;
 mod drive;
 mod label;
 mod machine;

@@ -6,6 +6,10 @@ use crate::report::Kind;
 /// if every kind in its reply has a try left, so a format slip cannot launder an invented quote.
 /// A fallback model gets the same tries anew.
 ///
+/// The default does not repair a reply that was cut short or is too large if the contract holds a
+/// list, set, map or free JSON, or if many calls were asked for: a second reply could fit by leaving
+/// items out. Tries that you set for `Malformed` yourself hold for such a reply too.
+///
 /// ```
 /// use contract_core::{Kind, Policy};
 ///
@@ -14,7 +18,11 @@ use crate::report::Kind;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
-pub struct Policy([(Retry, u32); Kind::ALL.len()]);
+pub struct Policy {
+    tries: [(Retry, u32); Kind::ALL.len()],
+    /// Whether the tries for `Malformed` are the caller's choice.
+    retries_cut_lists: bool,
+}
 
 /// Ordered so that the more cautious wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,15 +33,13 @@ pub(super) enum Retry {
 
 impl Policy {
     /// Shows the model its reply and the complaint, up to `times` times.
-    pub fn repair(mut self, kind: Kind, times: u32) -> Self {
-        self.0[kind as usize] = (Retry::Repair, times);
-        self
+    pub fn repair(self, kind: Kind, times: u32) -> Self {
+        self.set(kind, Retry::Repair, times)
     }
 
     /// Sends the first request again, with no trace of the bad reply, up to `times` times.
-    pub fn ask_afresh(mut self, kind: Kind, times: u32) -> Self {
-        self.0[kind as usize] = (Retry::Afresh, times);
-        self
+    pub fn ask_afresh(self, kind: Kind, times: u32) -> Self {
+        self.set(kind, Retry::Afresh, times)
     }
 
     /// Does not ask the model again.
@@ -43,14 +49,24 @@ impl Policy {
 
     /// The most calls that one model can get.
     pub fn max_calls(&self) -> u64 {
-        1 + self.0.iter().map(|&(_, times)| u64::from(times)).sum::<u64>()
+        1 + self.tries.iter().map(|&(_, times)| u64::from(times)).sum::<u64>()
+    }
+
+    fn set(mut self, kind: Kind, retry: Retry, times: u32) -> Self {
+        self.tries[kind as usize] = (retry, times);
+        self.retries_cut_lists |= kind == Kind::Malformed;
+        self
+    }
+
+    pub(super) fn retries_cut_lists(&self) -> bool {
+        self.retries_cut_lists
     }
 
     /// Takes one try from each of `kinds`, and tells how to go on if each had one.
     pub(super) fn spend(&mut self, kinds: impl Iterator<Item = Kind>) -> Option<Retry> {
         let mut chosen = None;
         for kind in kinds {
-            let (retry, left) = &mut self.0[kind as usize];
+            let (retry, left) = &mut self.tries[kind as usize];
             *left = left.checked_sub(1)?;
             chosen = chosen.max(Some(*retry));
         }
@@ -60,6 +76,9 @@ impl Policy {
 
 impl Default for Policy {
     fn default() -> Self {
-        Self([(Retry::Repair, 0); Kind::ALL.len()]).repair(Kind::Malformed, 1)
+        Self {
+            tries: Kind::ALL.map(|kind| (Retry::Repair, u32::from(kind == Kind::Malformed))),
+            retries_cut_lists: false,
+        }
     }
 }

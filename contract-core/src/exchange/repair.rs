@@ -1,8 +1,9 @@
 //! The turns that ask for a repair. They only ever append: providers sign what came before.
 
+use super::cut::Cut;
 use super::{Call, Message, Reply, ToolResult, Wanted};
 use crate::contract::Limits;
-use crate::report::{Code, Fault, Rejection, Segment};
+use crate::report::{Code, Fault, Rejection, Segment, StopClass};
 
 const CALL_AGAIN: &str = "Call again, with this corrected.";
 const WRITE_AGAIN: &str = "Send the whole reply again, corrected: only the JSON.";
@@ -11,13 +12,28 @@ const NOT_RUN: &str = "This call was not run. Call again.";
 /// A complaint with fewer bytes than this could say nothing of use.
 const SHORTEST_COMPLAINT: usize = 128;
 
-pub(super) fn turns(reply: &Reply, rejection: &Rejection, wanted: &Wanted, limits: &Limits) -> Vec<Message> {
-    // Anthropic's advice for this stop is to send the same request again.
-    if reply.stop.as_str() == "schema_enforcement_failed" {
+/// Anthropic's advice for this stop is to send the same request again.
+pub(super) fn is_sent_again(reply: &Reply) -> bool {
+    reply.stop.as_str() == "schema_enforcement_failed"
+}
+
+pub(super) fn turns(
+    reply: &Reply,
+    rejection: &Rejection,
+    wanted: &Wanted,
+    cut: Option<Cut>,
+    limits: &Limits,
+) -> Vec<Message> {
+    if is_sent_again(reply) {
         return Vec::new();
     }
     let by_call = reply.asked.as_call || !reply.calls().is_empty() || !matches!(wanted, Wanted::Value(_));
-    let complaint = format!("{rejection}\n{}", if by_call { CALL_AGAIN } else { WRITE_AGAIN });
+    let advice = match cut {
+        Some(Cut::List) => " Leave no item out.",
+        Some(Cut::Fixed) if reply.stop.class() == StopClass::Truncated => " Make it shorter.",
+        _ => "",
+    };
+    let complaint = format!("{rejection}\n{}{advice}", if by_call { CALL_AGAIN } else { WRITE_AGAIN });
     let answer = match reply.calls() {
         _ if !can_be_echoed(reply, rejection) => None,
         [] => Some(Message::user(&complaint)),

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::record::{Record, VERSION};
 use crate::exchange::{Call, Message, Reply};
-use crate::report::text::{EXCERPT, head, one_line, quoted};
+use crate::report::text::{head, quoted};
 use crate::report::{Code, Kind, Rejection, Stop, StopClass};
 
 /// How a check ends.
@@ -130,14 +130,14 @@ impl Case {
             return Err("the line has NUL bytes; save the file as UTF-8".to_owned());
         }
         let fields: BTreeMap<String, &RawValue> = serde_json::from_str(text)
-            .map_err(|error| format!("{}; each case is one JSON object, on one line", without_line(&error)))?;
+            .map_err(|error| format!("{}; each case is one JSON object, on one line", describe(&error)))?;
         // A bad reply can be JSON that no `Value` holds, such as `1e999`.
         let fields = fields.into_iter().map(|(key, raw)| (key, raw.get().parse().unwrap_or_default())).collect();
         no_mistyped_key(&fields)?;
         match fields.get("version").filter(|_| fields.contains_key("trace_id") || !fields.contains_key("expect")) {
-            None => Self::typed(line, serde_json::from_str(text).map_err(|error| without_line(&error))?, fields),
+            None => Self::typed(line, serde_json::from_str(text).map_err(|error| describe(&error))?, fields),
             Some(version) if version == VERSION => {
-                let mut case = Self::recorded(line, serde_json::from_str(text).map_err(|error| without_line(&error))?);
+                let mut case = Self::recorded(line, serde_json::from_str(text).map_err(|error| describe(&error))?);
                 if let Some(expect) = fields.get("expect") {
                     case.expect = Outcome::parse(expect.as_str().ok_or("`expect` must be a string")?)?;
                 }
@@ -146,7 +146,7 @@ impl Case {
             Some(version) if version.as_u64() > Some(VERSION.into()) => {
                 Err(format!("the journal format {version} is newer than this library, which reads format {VERSION}"))
             }
-            Some(version) => Err(format!("`version` is {}, which is no journal format", one_line(version, EXCERPT))),
+            Some(_) => Err("`version` is no journal format, and a typed case needs `expect`".to_owned()),
         }
     }
 
@@ -208,7 +208,15 @@ fn no_mistyped_key(fields: &Map<String, Value>) -> Result<(), String> {
     Ok(())
 }
 
-/// serde_json is given one line at a time, so it calls every line the first.
-fn without_line(error: &serde_json::Error) -> String {
-    error.to_string().replace(" at line 1 column ", " at column ")
+/// What is wrong with a line, in none of the line's own words. serde_json quotes a value that does
+/// not fit, and calls every line the first.
+fn describe(error: &serde_json::Error) -> String {
+    let message = error.to_string().replace(" at line 1 column ", " at column ");
+    if !error.is_data() || message.starts_with("missing field") || message.starts_with("duplicate field") {
+        return message;
+    }
+    match message.rsplit_once(", expected ") {
+        Some((_, expected)) => format!("expected {expected}"),
+        None => format!("a value cannot be read at column {}", error.column()),
+    }
 }

@@ -1,11 +1,11 @@
 //! A file of cases.
 
 use std::borrow::Borrow;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
-use super::record::START;
+use super::lines::Lines;
 use super::{Case, ReplayError, Report};
 use crate::contract::Limits;
 use crate::exchange::Answer;
@@ -24,11 +24,14 @@ pub fn replay<A: Answer>(path: impl AsRef<Path>) -> Result<Report, ReplayError> 
 /// ```json
 /// {"name": "too many stars", "reply": {"stars": 9}, "stop": "end_turn", "expect": "out_of_range"}
 /// ```
+///
+/// A replay holds one line at a time. [`iter`](Self::iter) and [`bad_lines`](Self::bad_lines) load
+/// the whole file, once for all clones.
 #[derive(Clone, Debug)]
 pub struct Cases {
     path: PathBuf,
-    cases: Vec<Case>,
-    bad_lines: Vec<BadLine>,
+    lines: Arc<Lines>,
+    loaded: Arc<OnceLock<(Vec<Case>, Vec<BadLine>)>>,
     contract: Option<String>,
     skipping: Vec<String>,
     limits: Limits,
@@ -47,47 +50,38 @@ pub struct BadLine {
 }
 
 impl Cases {
-    /// Reads the file. A line that cannot be read costs that line alone, and is in every report.
+    /// Opens the file. A line that cannot be read costs that line alone, and is in every report.
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
         let path = path.as_ref();
-        Self::read(path).map_err(|error| about(path, &error))
-    }
-
-    fn read(path: &Path) -> io::Result<Self> {
-        let (mut cases, mut bad_lines) = (Vec::new(), Vec::new());
-        for (line, text) in (1..).zip(BufReader::new(File::open(path)?).split(b'\n')) {
-            let text = text?;
-            if line == 1 && (text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff")) {
-                return Err(io::Error::new(io::ErrorKind::InvalidData, "the file is UTF-16; save it as UTF-8"));
-            }
-            let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text).trim_ascii();
-            match Case::parse(line, text) {
-                _ if text.is_empty() => {}
-                Ok(case) => cases.push(case),
-                Err(_) if is_torn(text) => {
-                    bad_lines.push(BadLine { line, problem: "the line was cut short".into(), torn: true })
-                }
-                Err(problem) => bad_lines.push(BadLine { line, problem, torn: false }),
-            }
-        }
         Ok(Self {
             path: path.to_owned(),
-            cases,
-            bad_lines,
+            lines: Arc::new(Lines::open(path).map_err(|error| about(path, &error))?),
+            loaded: Arc::default(),
             contract: None,
             skipping: Vec::new(),
             limits: Limits::DEFAULT,
         })
     }
 
+    fn load(&self) -> &(Vec<Case>, Vec<BadLine>) {
+        self.loaded.get_or_init(|| {
+            let (mut cases, mut bad_lines) = (Vec::new(), Vec::new());
+            self.lines.for_each(|line| match line {
+                Ok(case) => cases.push(case),
+                Err(bad) => bad_lines.push(bad),
+            });
+            (cases, bad_lines)
+        })
+    }
+
     /// Every case, whichever contract it is for.
     pub fn iter(&self) -> std::slice::Iter<'_, Case> {
-        self.cases.iter()
+        self.load().0.iter()
     }
 
     /// The lines that hold no case.
     pub fn bad_lines(&self) -> &[BadLine] {
-        &self.bad_lines
+        &self.load().1
     }
 
     /// Replays the cases that name `contract`, in place of those that name the replayed type. Cases
@@ -121,17 +115,22 @@ impl Cases {
         self.run::<A, C, &C>(|_| context)
     }
 
-    /// [`replay`](Self::replay), with a context that is built for each case.
-    pub fn replay_each<'s, A: Answer<C>, C>(&'s self, context: impl FnMut(&'s Case) -> C) -> Report {
+    /// [`replay`](Self::replay), with a context that is built for each case. It cannot borrow from
+    /// the case, which is dropped before the next is read.
+    pub fn replay_each<A: Answer<C>, C>(&self, context: impl FnMut(&Case) -> C) -> Report {
         self.run::<A, C, C>(context)
     }
 
-    fn run<'s, A: Answer<C>, C: ?Sized, B: Borrow<C>>(&'s self, mut context: impl FnMut(&'s Case) -> B) -> Report {
+    fn run<A: Answer<C>, C: ?Sized, B: Borrow<C>>(&self, mut context: impl FnMut(&Case) -> B) -> Report {
         let label = self.contract.clone().unwrap_or_else(A::label);
         // A person may leave out the type arguments, and write in any case.
         let typed = [&label, self.contract.as_deref().unwrap_or(A::NAME)];
-        let mut report = Report::new(&self.path, &label, &self.bad_lines);
-        for case in &self.cases {
+        let mut report = Report::new(&self.path, &label);
+        self.lines.for_each(|line| {
+            let case = match line {
+                Ok(case) => case,
+                Err(bad) => return report.bad_line(bad),
+            };
             let is_ours = |name: &str| match case.recorded {
                 Some(_) => name == label,
                 None => typed.iter().any(|ours| ours.eq_ignore_ascii_case(name)),
@@ -142,22 +141,17 @@ impl Cases {
                 } else {
                     report.stray(case.line, other);
                 }
-                continue;
+                return;
             }
-            let context = context(case);
-            let schema = || A::wanted(context.borrow()).ok().map(|wanted| wanted.fingerprint());
+            let context = context(&case);
+            let wanted = || A::wanted(context.borrow()).ok();
+            report.learn_keys(wanted);
+            let schema = || wanted().map(|wanted| wanted.fingerprint());
             let other_schema = case.recorded.as_ref().is_some_and(|(then, _)| schema().as_ref() != Some(then));
-            report.add(case, A::judge(&case.reply, context.borrow(), &self.limits).err(), other_schema);
-        }
+            report.add(&case, A::judge(&case.reply, context.borrow(), &self.limits).err(), other_schema);
+        });
         report
     }
-}
-
-/// A crash leaves the start of a line, and on some file systems NULs in place of the rest.
-fn is_torn(text: &[u8]) -> bool {
-    let written = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
-    let cut_short = || serde_json::from_slice::<serde::de::IgnoredAny>(written).is_err_and(|error| error.is_eof());
-    (written.starts_with(START) || START.starts_with(written)) && cut_short()
 }
 
 pub(super) fn about(path: &Path, error: &io::Error) -> io::Error {

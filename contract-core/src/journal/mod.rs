@@ -22,6 +22,8 @@
 
 mod case;
 mod cases;
+mod fields;
+mod lines;
 mod record;
 mod report;
 mod write;

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use jiter::Jiter;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::exchange::{Asked, Call, Failed, Message, Usage};
@@ -11,7 +13,32 @@ use crate::report::{Code, Kind, StopClass};
 pub const VERSION: u32 = 1;
 
 /// How every line starts.
-pub const START: &[u8] = br#"{"version":"#;
+const START: &[u8] = br#"{"version":1,"unix_ms":"#;
+
+/// The keys of a [`Record`], in the order that they are written.
+const KEYS: &str = "version unix_ms trace_id attempt contract schema system input reply calls asked stop stop_class \
+    refusal model usage by_verify kind faults omitted";
+
+/// Whether `text` is what a crash leaves: the start of a line just as we write it, and on some file
+/// systems NULs in place of the rest. What a person has typed or added to is not.
+pub fn is_torn(text: &[u8]) -> bool {
+    let written = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+    (written.starts_with(START) || START.starts_with(written))
+        && serde_json::from_slice::<IgnoredAny>(written).is_err_and(|error| error.is_eof())
+        && has_only_our_keys(written)
+}
+
+fn has_only_our_keys(json: &[u8]) -> bool {
+    let (mut jiter, mut ours) = (Jiter::new(json), KEYS.split(' '));
+    let mut next = jiter.next_object();
+    while let Ok(Some(key)) = next {
+        if !ours.any(|ours| ours == key) {
+            return false;
+        }
+        next = jiter.next_skip().and_then(|()| jiter.next_key());
+    }
+    true
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Record<'a> {

@@ -4,12 +4,20 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use super::fields::{Keys, starred};
 use super::{BadLine, Case, Outcome};
+use crate::exchange::Wanted;
 use crate::report::text::{EXCERPT, one_line, quoted};
 use crate::report::{Code, Rejection};
 
-/// What a replay found. It displays as a summary for people.
-#[derive(Clone, Debug)]
+/// The bytes of replies and faults that a report keeps whole.
+const EVIDENCE: usize = 1 << 20;
+/// Past this many tallies, keys that a model chose get none of their own.
+const TALLIES: usize = 1000;
+
+/// What a replay found. It displays as a summary for people, with no text of a prompt, source or
+/// reply. For that, ask for a [`Change`]'s rejection.
+#[derive(Clone)]
 #[must_use = "call `into_result` to fail on a change"]
 pub struct Report {
     path: PathBuf,
@@ -17,6 +25,9 @@ pub struct Report {
     cases: usize,
     other_schema: usize,
     changes: Vec<Change>,
+    /// The bytes of all changes' rejections, as they were found.
+    evidence: usize,
+    keys: Option<Keys>,
     tallies: BTreeMap<(String, Code), Tally>,
     skipped: BTreeMap<String, usize>,
     bad_lines: Vec<BadLine>,
@@ -32,7 +43,8 @@ pub struct Change {
     pub name: Option<String>,
     /// What was expected.
     pub expected: Outcome,
-    /// The rejection now, or `None` if the reply passes.
+    /// The rejection now, or `None` if the reply passes. Past a report's first MiB of replies, a
+    /// rejection has its kinds and first fault, and an empty [`raw`](Rejection::raw).
     pub rejection: Option<Rejection>,
 }
 
@@ -65,6 +77,13 @@ impl fmt::Debug for ReplayError {
     }
 }
 
+/// As it displays, which keeps the replies out.
+impl fmt::Debug for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
 impl Report {
     /// How many cases ran.
     pub fn cases(&self) -> usize {
@@ -76,7 +95,8 @@ impl Report {
         &self.changes
     }
 
-    /// The faults by field and code. In a field's path, `*` stands for any index.
+    /// The faults by field and code. In a field's path, `*` stands for any index, and past
+    /// the first 1,000 tallies for any key that the contract does not declare.
     pub fn tallies(&self) -> impl Iterator<Item = (&str, Code, Tally)> {
         self.tallies.iter().map(|((field, code), tally)| (&**field, *code, *tally))
     }
@@ -92,10 +112,21 @@ impl Report {
         if passed { Ok(self) } else { Err(ReplayError::Failed(Box::new(self))) }
     }
 
-    pub(super) fn new(path: &Path, contract: &str, bad_lines: &[BadLine]) -> Self {
-        let (cases, other_schema, changes, tallies, skipped) = Default::default();
-        let (path, contract, bad_lines) = (path.to_owned(), contract.to_owned(), bad_lines.to_vec());
-        Self { path, contract, cases, other_schema, changes, tallies, skipped, bad_lines }
+    pub(super) fn new(path: &Path, contract: &str) -> Self {
+        let (cases, other_schema, changes, evidence, keys, tallies, skipped, bad_lines) = Default::default();
+        let (path, contract) = (path.to_owned(), contract.to_owned());
+        Self { path, contract, cases, other_schema, changes, evidence, keys, tallies, skipped, bad_lines }
+    }
+
+    /// A schema needs a context, so the contract's keys are known only once a case runs.
+    pub(super) fn learn_keys(&mut self, wanted: impl FnOnce() -> Option<Wanted>) {
+        if self.keys.is_none() {
+            self.keys = wanted().as_ref().map(Keys::of);
+        }
+    }
+
+    pub(super) fn bad_line(&mut self, bad: BadLine) {
+        self.bad_lines.push(bad);
     }
 
     pub(super) fn skip(&mut self, contract: &str) {
@@ -105,8 +136,7 @@ impl Report {
     /// A typed case names a contract that the caller did not.
     pub(super) fn stray(&mut self, line: usize, contract: &str) {
         let problem = format!("`contract` is {}; correct it, or pass that name to `Cases::skipping`", quoted(contract));
-        let index = self.bad_lines.partition_point(|bad| bad.line < line);
-        self.bad_lines.insert(index, BadLine { line, problem, torn: false });
+        self.bad_line(BadLine { line, problem, torn: false });
     }
 
     pub(super) fn add(&mut self, case: &Case, rejection: Option<Rejection>, other_schema: bool) {
@@ -119,14 +149,34 @@ impl Report {
             self.tally(&fault.path().abridged().to_string(), fault.code()).now += 1;
         }
         if !case.expect.is_met_by(rejection.as_ref()) {
+            let rejection = rejection.map(|rejection| self.keep(rejection));
             self.changes.push(Change { line: case.line, name: case.name.clone(), expected: case.expect, rejection });
         }
     }
 
+    fn keep(&mut self, rejection: Rejection) -> Rejection {
+        let is_full = self.evidence >= EVIDENCE;
+        let faults = rejection.faults().iter().map(|fault| size_of_val(fault) + fault.message().len());
+        self.evidence = self.evidence.saturating_add(rejection.raw().len() + faults.sum::<usize>());
+        if is_full { rejection.abridged() } else { rejection }
+    }
+
     fn tally(&mut self, path: &str, code: Code) -> &mut Tally {
-        let field: Vec<_> =
-            path.split('/').map(|step| if step.parse::<usize>().is_ok() { "*" } else { step }).collect();
-        self.tallies.entry((field.join("/"), code)).or_default()
+        let mut key = (starred(path, |step| step.parse::<usize>().is_err()), code);
+        if self.tallies.len() >= TALLIES && !self.tallies.contains_key(&key) {
+            key.0 = starred(path, |step| self.declares(step));
+        }
+        self.tallies.entry(key).or_default()
+    }
+
+    fn declares(&self, key: &str) -> bool {
+        self.keys.as_ref().is_some_and(|keys| keys.contains(key))
+    }
+
+    /// A path as it is shown. Any key but the contract's own is text of a reply.
+    fn shown(&self, path: &str) -> String {
+        let is_ours = |step: &str| self.declares(step);
+        if path.is_empty() { "(root)".to_owned() } else { starred(path, is_ours) }
     }
 }
 
@@ -153,13 +203,20 @@ impl fmt::Display for Report {
         for Change { line, name, expected, rejection } in &self.changes {
             let name = name.as_ref().map(|name| format!(" ({})", one_line(name, EXCERPT))).unwrap_or_default();
             write!(f, "\n  line {line}{name}: expected {expected}, now {}", Outcome::of(rejection.as_ref()))?;
-            rejection.iter().flat_map(Rejection::faults).take(3).try_for_each(|fault| write!(f, "\n    {fault}"))?;
+            for fault in rejection.iter().flat_map(Rejection::faults).take(3) {
+                write!(f, "\n    {} at {}", fault.code(), self.shown(&fault.path().to_string()))?;
+            }
         }
-        if !self.tallies.is_empty() {
+        let mut rows = BTreeMap::<_, Tally>::new();
+        for (field, code, tally) in self.tallies() {
+            let row = rows.entry((self.shown(field), code)).or_default();
+            (row.recorded, row.now) = (row.recorded + tally.recorded, row.now + tally.now);
+        }
+        if !rows.is_empty() {
             write!(f, "\n  {:>8} {:>5}  {:<14} field", "recorded", "now", "code")?;
         }
-        self.tallies().try_for_each(|(field, code, Tally { recorded, now })| {
-            write!(f, "\n  {recorded:>8} {now:>5}  {code:<14} {}", if field.is_empty() { "(root)" } else { field })
+        rows.iter().try_for_each(|((field, code), Tally { recorded, now })| {
+            write!(f, "\n  {recorded:>8} {now:>5}  {code:<14} {field}")
         })
     }
 }

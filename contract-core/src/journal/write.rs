@@ -8,20 +8,24 @@ use crate::exchange::{Ask, Failed, Recorder};
 
 /// A JSON Lines file that gets one line for each failed attempt, prompts included.
 ///
-/// Clones share the file, and any number of threads and processes may write to it. A write that
-/// fails is logged and noted on its [`Attempt`](crate::exchange::Attempt); it changes no verdict.
+/// Clones share the file, and any number of threads and processes may write to it. None waits
+/// for a file lock. A write that fails is logged and noted on its [`Attempt`](crate::exchange::Attempt);
+/// it changes no verdict.
 #[derive(Clone, Debug)]
 pub struct Journal(Arc<Log>);
 
 #[derive(Debug)]
-struct Log(Mutex<PathBuf>);
+struct Log(PathBuf);
+
+/// Keeps a thread from taking another's write in progress for a torn line.
+static WRITING: Mutex<()> = Mutex::new(());
 
 impl Journal {
     /// Opens the file for appending, or creates it. On Unix only its owner can then read it.
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
         let path = path.as_ref();
         let absolute = open_private(path).and_then(|_| path::absolute(path));
-        Ok(Self(Arc::new(Log(Mutex::new(absolute.map_err(|error| super::cases::about(path, &error))?)))))
+        Ok(Self(Arc::new(Log(absolute.map_err(|error| super::cases::about(path, &error))?))))
     }
 }
 
@@ -58,14 +62,13 @@ impl Recorder for Log {
         line.push(b'\n');
         serde_json::to_writer(&mut line, &Record::new(failed))?;
         line.push(b'\n');
-        let path = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // A handle that was kept would go on writing to a file that has been deleted or rotated.
-        let mut file = open_private(&path)?;
-        // Some network file systems have no locks. One appending write is still better than none.
-        let locked = file.lock().is_ok();
+        let mut file = open_private(&self.0)?;
+        let _turn = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
         // A torn line, ours or another process's, must not take this one with it.
-        let written = ends_in_a_torn_line(&mut file).and_then(|torn| file.write_all(&line[usize::from(!torn)..]));
-        if locked { written.and(file.unlock()) } else { written }
+        let torn = ends_in_a_torn_line(&mut file)?;
+        // The system keeps one appending write whole. A file lock would let any process stall this one.
+        file.write_all(&line[usize::from(!torn)..])
     }
 }
 

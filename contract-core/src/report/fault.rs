@@ -2,7 +2,7 @@ use std::fmt::{self, Display};
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::text::{is_one_line, one_line};
+use super::text::{EXCERPT, head, is_one_line, one_line};
 use super::{Code, Kind, Path, Segment};
 
 /// Characters of a message. The longest of ours lists allowed values.
@@ -42,6 +42,15 @@ impl Fault {
     pub(crate) fn of_item(&self, index: usize) -> Option<Self> {
         let path = self.path.segments().strip_prefix(&[Segment::Index(index)])?.iter().cloned().collect();
         Some(Self { path, ..self.clone() })
+    }
+
+    /// The same fault, with long keys in its path cut short.
+    pub(crate) fn abridged(&self) -> Self {
+        let path = self.path.segments().iter().map(|segment| match segment {
+            Segment::Key(key) => Segment::Key(head(key, 4 * EXCERPT).into()),
+            index => index.clone(),
+        });
+        Self { path: path.collect(), ..self.clone() }
     }
 
     /// Where in the reply the fault is.

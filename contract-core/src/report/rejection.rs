@@ -1,11 +1,13 @@
 use std::fmt;
+use std::sync::Arc;
 
 use super::text::head;
 use super::{Fault, Kind, Kinds, Stop};
 
 /// Why a reply did not become a value. It displays as the complaint, worded for the model.
+/// Clones share the reply and the faults.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Rejection(Box<Inner>);
+pub struct Rejection(Arc<Inner>);
 
 #[derive(Clone, PartialEq, Eq)]
 struct Inner {
@@ -21,21 +23,30 @@ impl Rejection {
     pub(crate) fn new(raw: &str, stop: Stop, faults: Vec<Fault>, complaint_bytes: usize) -> Self {
         let mut kinds = Kinds::default();
         faults.iter().for_each(|fault| kinds.insert(fault.kind()));
-        Self(Box::new(Inner { raw: raw.to_owned(), stop, faults, omitted: 0, kinds, complaint_bytes }))
+        Self(Arc::new(Inner { raw: raw.to_owned(), stop, faults, omitted: 0, kinds, complaint_bytes }))
     }
 
     /// Accounts for faults that were found but not stored.
     pub(crate) fn omitting(mut self, count: usize, kinds: impl Iterator<Item = Kind>) -> Self {
-        self.0.omitted += count;
-        kinds.for_each(|kind| self.0.kinds.insert(kind));
+        let inner = Arc::make_mut(&mut self.0);
+        inner.omitted += count;
+        kinds.for_each(|kind| inner.kinds.insert(kind));
         self
     }
 
     /// Keeps the first `cap` faults, and counts the rest.
     pub(crate) fn capped(mut self, cap: usize) -> Self {
-        self.0.omitted += self.0.faults.len().saturating_sub(cap);
-        self.0.faults.truncate(cap);
+        let inner = Arc::make_mut(&mut self.0);
+        inner.omitted += inner.faults.len().saturating_sub(cap);
+        inner.faults.truncate(cap);
         self
+    }
+
+    /// The kinds and the first fault, without the reply: its size does not depend on the reply's.
+    pub(crate) fn abridged(&self) -> Self {
+        let first = self.faults().iter().take(1).map(Fault::abridged).collect();
+        let omitted = self.omitted() + self.faults().len().saturating_sub(1);
+        Self::new("", self.stop().clone(), first, self.0.complaint_bytes).omitting(omitted, self.kinds())
     }
 
     /// The gravest kind present, faults past the cap included.

@@ -83,7 +83,7 @@ impl Stop {
     pub(crate) fn fault(&self) -> Option<Fault> {
         let (code, message) = match self.class {
             StopClass::Clean => return None,
-            StopClass::Truncated => (Code::Truncated, "the reply was cut off at the token limit; write a shorter one"),
+            StopClass::Truncated => (Code::Truncated, "the reply was cut off at the token limit"),
             StopClass::Aborted => (Code::Truncated, "the reply was cut off"),
             StopClass::Declined => (Code::Declined, "the provider declined to answer"),
             StopClass::Unknown => (Code::UnknownStop, "the reply did not end normally"),

@@ -4,13 +4,14 @@
 //! one reading, such as a hyphen at a line's end, are kept beside the folded text as [`gap`]s, so
 //! one substring [`search`] finds every candidate. A candidate is a match if its gaps agree with
 //! the quote's and both its ends pass the [`boundary`] test, which keeps words, [`number`]s,
-//! [`numeral`]s and their [`sign`]s whole.
+//! [`numeral`]s and their [`sign`]s whole. A long source that is searched often gets an [`index`].
 
 mod boundary;
 mod chars;
 mod fold;
 mod gap;
 mod hint;
+mod index;
 mod number;
 mod numeral;
 mod piece;
@@ -23,6 +24,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use self::fold::Folded;
+use self::index::Index;
 use self::piece::Original;
 pub use self::quote::Quote;
 use self::search::Matches;
@@ -50,13 +52,20 @@ pub struct Source {
     // `Arc<str>` would copy the caller's `String`.
     text: Arc<String>,
     ignore_case: bool,
-    folded: Arc<OnceLock<Folded>>,
+    prepared: Arc<Prepared>,
+}
+
+/// The work that searches share.
+#[derive(Default)]
+struct Prepared {
+    folded: OnceLock<Folded>,
+    index: Index,
 }
 
 impl Source {
     /// A source in which letter case counts.
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: Arc::new(text.into()), ignore_case: false, folded: Arc::default() }
+        Self { text: Arc::new(text.into()), ignore_case: false, prepared: Arc::default() }
     }
 
     /// Lets a quote differ from the source in letter case.
@@ -70,7 +79,7 @@ impl Source {
     pub fn ignore_case(mut self) -> Self {
         if !self.ignore_case {
             self.ignore_case = true;
-            self.folded = Arc::default();
+            self.prepared = Arc::default();
         }
         self
     }
@@ -84,7 +93,7 @@ impl Source {
     ///
     /// Whitespace around the quote is ignored, and a blank quote occurs nowhere.
     pub fn find(&self, quote: &str) -> Option<Range<usize>> {
-        self.find_all(quote).next()
+        self.prepared.index.find(self.original(), self.folded(), quote)
     }
 
     /// Every occurrence of `quote` in text order, overlapping ones included.
@@ -114,7 +123,7 @@ impl Source {
     }
 
     fn folded(&self) -> &Folded {
-        self.folded.get_or_init(|| Folded::source(self.original()))
+        self.prepared.folded.get_or_init(|| Folded::source(self.original()))
     }
 }
 

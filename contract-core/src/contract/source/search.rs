@@ -19,6 +19,7 @@ pub(super) struct Matches<'a> {
     starts: Tracer<'a>,
     ends: Tracer<'a>,
     gaps: Comparer<'a>,
+    judged: u64,
 }
 
 impl<'a> Matches<'a> {
@@ -31,11 +32,31 @@ impl<'a> Matches<'a> {
             starts: Tracer::new(original, source),
             ends: Tracer::new(original, source),
             gaps: Comparer::new(&source.gaps, source.text.len()),
+            judged: 0,
         }
+    }
+
+    /// The folded quote.
+    pub(super) fn needle(&self) -> &[u8] {
+        self.needle.folded.text.as_bytes()
+    }
+
+    /// How many candidates have been judged.
+    pub(super) fn judged(&self) -> u64 {
+        self.judged
+    }
+
+    /// The first match at one of these rising `places` of the folded source.
+    pub(super) fn first_of(&mut self, mut places: impl Iterator<Item = usize>) -> Option<Range<usize>> {
+        places.find_map(|at| {
+            let occurs = !self.gaps.is_spent() && self.source.text.as_bytes()[at..].starts_with(self.needle());
+            occurs.then(|| self.confirm(at))?
+        })
     }
 
     /// The span of the candidate at `at`, if it is a match.
     fn confirm(&mut self, at: usize) -> Option<Range<usize>> {
+        self.judged += 1;
         let Folded { text, gaps, .. } = &self.needle.folded;
         let start = self.needle.widen_start(self.text, self.starts.start(at)?)?;
         if !boundary::may_start(self.text, start, self.needle.signed) {
@@ -61,6 +82,18 @@ impl Iterator for Matches<'_> {
         }
         None
     }
+}
+
+/// Every place of the folded source at which [`Matches::confirm`] could let some quote start.
+pub(super) fn starts<'a>(original: Original<'a>, source: &'a Folded) -> impl Iterator<Item = usize> {
+    let (text, mut tracer) = (original.text, Tracer::new(original, source));
+    let may_start = move |start: usize| {
+        [false, true].into_iter().any(|signed| boundary::may_start(text, start, signed))
+            // A quote's leading dash is not part of its needle.
+            || text[..start].trim_end_matches(is_blank).ends_with(is_dash)
+    };
+    let visible = source.text.char_indices().filter(|&(_, c)| c != ' ');
+    visible.map(|(at, _)| at).filter(move |&at| tracer.start(at).is_some_and(may_start))
 }
 
 /// A folded quote.

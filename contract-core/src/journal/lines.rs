@@ -1,0 +1,95 @@
+//! Reading a file of cases a line at a time, as often as it is replayed.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use super::record::is_torn;
+use super::{BadLine, Case};
+
+/// How many bytes of a file are kept in memory.
+const HEAD: usize = 256 << 10;
+
+/// A file as it was when it was opened, even if it is then moved, deleted or appended to.
+pub(super) struct Lines {
+    head: Vec<u8>,
+    /// The file and its length, if `head` is not all of it.
+    long: Option<(Mutex<File>, u64)>,
+}
+
+impl Lines {
+    pub(super) fn open(path: &Path) -> io::Result<Self> {
+        let file = File::open(path)?;
+        let metadata = file.metadata()?;
+        // A pipe can be read only once.
+        let is_long = metadata.is_file() && metadata.len() > HEAD as u64;
+        let mut head = Vec::new();
+        (&file).take(if is_long { HEAD as u64 } else { u64::MAX }).read_to_end(&mut head)?;
+        if head.starts_with(b"\xff\xfe") || head.starts_with(b"\xfe\xff") {
+            return Err(io::Error::new(io::ErrorKind::InvalidData, "the file is UTF-16; save it as UTF-8"));
+        }
+        Ok(Self { head, long: is_long.then(|| (Mutex::new(file), metadata.len())) })
+    }
+
+    /// Visits each line that is not blank. A read that fails ends them with a bad line.
+    pub(super) fn for_each(&self, mut visit: impl FnMut(Result<Case, BadLine>)) {
+        let mut reader: Box<dyn BufRead> = match &self.long {
+            Some((file, len)) => {
+                Box::new(BufReader::with_capacity(64 << 10, Pass { file, head: &self.head, at: 0 }.take(*len)))
+            }
+            None => Box::new(&self.head[..]),
+        };
+        let mut text = Vec::new();
+        for line in 1.. {
+            text.clear();
+            match reader.read_until(b'\n', &mut text) {
+                Ok(0) => return,
+                Ok(_) => parse(line, &text).into_iter().for_each(&mut visit),
+                Err(error) => {
+                    let problem = format!("the file cannot be read from here on: {error}");
+                    return visit(Err(BadLine { line, problem, torn: false }));
+                }
+            }
+        }
+    }
+}
+
+/// Leaves the text out.
+impl fmt::Debug for Lines {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Lines").finish_non_exhaustive()
+    }
+}
+
+fn parse(line: usize, text: &[u8]) -> Option<Result<Case, BadLine>> {
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii();
+    let bad = |problem| {
+        let torn = is_torn(text);
+        BadLine { line, problem: if torn { "the line was cut short".into() } else { problem }, torn }
+    };
+    (!text.is_empty()).then(|| Case::parse(line, text).map_err(bad))
+}
+
+/// One reading of a long file. It keeps its own place, as other threads may be reading too.
+struct Pass<'a> {
+    file: &'a Mutex<File>,
+    /// What is still to come of the head. A file that starts otherwise has been written anew.
+    head: &'a [u8],
+    at: u64,
+}
+
+impl Read for Pass<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(self.at))?;
+        let count = file.read(buffer)?;
+        let (known, rest) = self.head.split_at(count.min(self.head.len()));
+        if count == 0 || !buffer.starts_with(known) {
+            return Err(io::Error::other("it was overwritten after it was opened"));
+        }
+        (self.head, self.at) = (rest, self.at + count as u64);
+        Ok(count)
+    }
+}
