@@ -52,9 +52,9 @@ fn a_lock_that_is_held_elsewhere_stops_no_task_and_loses_no_line() {
 
 #[test]
 fn a_long_file_is_replayed_as_it_was_when_it_was_opened() {
-    let mut file = file_of(journal_line(&"Rate. ".repeat(2000), "No.").repeat(100));
+    let file = file_of(journal_line(&"Rate. ".repeat(2000), "No.").repeat(100));
     let cases = Cases::open(&file).unwrap();
-    writeln!(file, "not a case").unwrap();
+    writeln!(File::options().append(true).open(&file).unwrap(), "not a case").unwrap();
     drop(file);
     let count = || cases.clone().replay::<Rating>().into_result().unwrap().cases();
     std::thread::scope(|scope| {

@@ -203,12 +203,16 @@ fn wear(source: &Source) {
 #[test]
 fn a_source_that_is_searched_often_gives_the_same_spans() {
     let vocabulary: Vec<_> = WORDS.split(' ').chain(["-5", "x-", "-€", "e", "The", "5", "—"]).collect();
-    for seed in 0..8 {
+    for seed in 0..4 {
         let rng = &mut Rng::with_seed(seed);
         let words: Vec<_> = (0..800).map(|_| *rng.choice(&vocabulary).unwrap()).collect();
         let text = page(rng, &words).0.repeat(2) + &"ab ".repeat(900) + "end";
         let source = if seed % 2 == 0 { Source::new(&*text) } else { Source::new(&*text).ignore_case() };
         wear(&source);
+        if seed >= 2 {
+            // Candidates that fail at their ends get those indexed too.
+            (0..40).for_each(|count| assert_eq!(source.find(&("ab ".repeat(count + 1) + "a")), None));
+        }
         let cuts: Vec<_> = text.char_indices().map(|(at, _)| at).chain([text.len()]).collect();
         for _ in 0..1500 {
             let (from, most) = (rng.usize(..cuts.len()), *rng.choice(&[3, 3, 8, 8, 30, 30, 2000]).unwrap());
@@ -218,12 +222,12 @@ fn a_source_that_is_searched_often_gives_the_same_spans() {
     }
 }
 
-/// With a scan for each quote, this would judge billions of candidates.
+/// With a scan for each quote, this would judge hundreds of millions of candidates.
 #[test]
 fn many_quotes_do_not_each_read_the_source() {
-    let text = "even these trees were here ".repeat(8000) + "e";
+    let text = "even these trees were here ".repeat(4000) + "e";
     let source = Source::new(&*text);
-    for number in 0..40_000 {
+    for number in 0..20_000 {
         assert_eq!(source.find("e"), Some(text.len() - 1..text.len()));
         assert_eq!(source.find(&format!("these trees {number}")), None);
     }

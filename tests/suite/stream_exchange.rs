@@ -166,10 +166,7 @@ fn a_second_call_does_not_launder_the_first() {
 
 #[test]
 fn a_later_clean_stop_does_not_undo_a_cut() {
-    assert_eq!(
-        events(vec![text("[]"), Delta::Stop("length".into()), stop()]),
-        ["restart Some(Truncated)", "refused for 0"]
-    );
+    assert_eq!(events(vec![text("[]"), Delta::Stop("length".into()), stop()]), ["refused for 0"]);
 }
 
 #[test]

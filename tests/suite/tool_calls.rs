@@ -176,7 +176,8 @@ fn a_tool_is_described_by_its_doc_comment() {
 fn arguments_that_are_no_json_object_are_not_echoed() {
     for arguments in [r#"{"words": "red box",}"#, r#"{"words": "#, "[]"] {
         let model = Script::new().reply(turn(&[GOOD, ("cite", arguments)])).reply(turn(&[GOOD]));
-        Action::request_many("Go.").context(&source()).run(&model).unwrap();
+        let policy = Policy::default().repair(Kind::Malformed, 1);
+        Action::request_many("Go.").context(&source()).policy(policy).run(&model).unwrap();
         assert_eq!(model.requests()[1].messages().iter().map(Message::role).collect::<Vec<_>>(), ["user", "user"]);
     }
 }

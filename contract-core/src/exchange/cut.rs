@@ -5,6 +5,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::{Reply, Wanted, repair};
+use crate::contract::Limits;
 use crate::report::{Code, Rejection, StopClass};
 
 /// What a reply that ran out of room was to hold.
@@ -17,21 +18,23 @@ pub(super) enum Cut {
 }
 
 impl Cut {
-    pub(super) fn of(reply: &Reply, rejection: &Rejection, wanted: &Wanted) -> Option<Self> {
-        is_cut(reply, rejection, wanted).then(|| if holds_a_list(wanted) { Self::List } else { Self::Fixed })
+    pub(super) fn of(reply: &Reply, rejection: &Rejection, wanted: &Wanted, limits: &Limits) -> Option<Self> {
+        is_cut(reply, rejection, wanted, limits).then(|| if holds_a_list(wanted) { Self::List } else { Self::Fixed })
     }
 }
 
 /// Whether `reply` ran out of room, or shows signs of it.
-fn is_cut(reply: &Reply, rejection: &Rejection, wanted: &Wanted) -> bool {
+fn is_cut(reply: &Reply, rejection: &Rejection, wanted: &Wanted, limits: &Limits) -> bool {
     let mut codes = rejection.faults().iter().map(|fault| fault.code());
-    if codes.clone().any(|code| code == Code::TooLarge) {
-        return true;
-    }
     let ends_unfinished = || match reply.calls() {
         [] => is_unfinished(reply.text()),
         calls => calls.iter().any(|call| is_unfinished(&call.arguments)),
     };
+    if codes.clone().any(|code| code == Code::TooLarge) {
+        // Whitespace after a whole value can go with no loss.
+        let (all, written) = (rejection.raw().len(), rejection.raw().trim_ascii_end().len());
+        return all - written <= limits.whitespace || written > limits.reply_bytes || ends_unfinished();
+    }
     match reply.stop.class() {
         StopClass::Truncated => true,
         StopClass::Clean => ends_unfinished(),

@@ -311,7 +311,7 @@ impl State {
     fn go_on(&mut self, reply: Reply, rejection: &Rejection, by_verify: bool) -> bool {
         let journal_error = self.log(&reply, rejection, by_verify);
         let wanted = &self.request.wanted;
-        let cut = if by_verify { None } else { Cut::of(&reply, rejection, wanted) };
+        let cut = if by_verify { None } else { Cut::of(&reply, rejection, wanted, &self.limits) };
         let may_retry = cut != Some(Cut::List) || self.policy.retries_cut_lists();
         let retry = self.tries_left.spend(rejection.kinds()).filter(|_| may_retry);
         let repair =

@@ -31,6 +31,11 @@ pub(super) struct Index {
     /// What scans have cost so far, in bytes.
     scanned: AtomicU64,
     starts: OnceLock<Vec<u32>>,
+    /// How many candidates from the index have been judged. Past one for each byte, it is their ends
+    /// that fail, so those are sorted too.
+    judged: AtomicU64,
+    /// The text backwards, and the places in that where a match may end.
+    ends: OnceLock<(Vec<u8>, Vec<u32>)>,
     answers: Mutex<Answers>,
 }
 
@@ -39,7 +44,7 @@ impl Index {
     #[inline]
     pub(super) fn find(&self, original: Original<'_>, source: &Folded, quote: &str) -> Span {
         let (mut matches, text) = (Matches::new(original, source, quote), source.text.as_bytes());
-        if !INDEXED.contains(&text.len()) {
+        if !INDEXED.contains(&text.len()) || matches.needle().is_empty() {
             return matches.next();
         }
         if self.scanned.load(Ordering::Relaxed) < JUDGING * text.len() as u64 {
@@ -48,32 +53,24 @@ impl Index {
             self.scanned.fetch_add(read as u64 + JUDGING * matches.judged(), Ordering::Relaxed);
             return span;
         }
-        let starts = self.starts.get_or_init(|| {
-            let mut starts: Vec<_> = search::starts(original, source).map(|at| at as u32).collect();
-            starts.shrink_to_fit();
-            starts.sort_unstable_by_key(|&at| following(text, at, DEPTH));
-            starts
-        });
-        self.look_up(starts, text, matches, quote.trim_matches(is_blank))
-    }
-
-    fn look_up(&self, starts: &[u32], text: &[u8], mut matches: Matches<'_>, quote: &str) -> Span {
-        let needle = Some(matches.needle()).filter(|needle| !needle.is_empty())?;
-        let (len, head) = (needle.len(), following(needle, 0, DEPTH));
-        let starts = &starts[starts.partition_point(|&at| following(text, at, head.len()) < head)..];
-        let starts = &starts[..starts.partition_point(|&at| following(text, at, head.len()) == head)];
-
+        let candidates = self.candidates(original, source, matches.needle());
+        let count = candidates.places().len();
         let mut search = || {
+            let len = matches.needle().len();
             // Past the sorted depth each candidate has to be compared, which a scan does in linear time.
-            if (len - len.min(DEPTH)).saturating_mul(starts.len()) > text.len() {
-                return matches.next();
-            }
-            let mut heap: BinaryHeap<_> = starts.iter().map(|&at| Reverse(at as usize)).collect();
-            matches.first_of(std::iter::from_fn(|| heap.pop().map(|Reverse(at)| at)))
+            let span = if len.saturating_sub(DEPTH).saturating_mul(count) > text.len() {
+                matches.next()
+            } else {
+                let mut heap: BinaryHeap<_> = candidates.starts(text.len(), len).map(Reverse).collect();
+                matches.first_of(std::iter::from_fn(|| heap.pop().map(|Reverse(at)| at)))
+            };
+            self.judged.fetch_add(matches.judged(), Ordering::Relaxed);
+            span
         };
-        if starts.len() <= FEW {
+        if count <= FEW {
             return search();
         }
+        let quote = quote.trim_matches(is_blank);
         let answers = || self.answers.lock().unwrap_or_else(PoisonError::into_inner);
         let known = answers().spans.get(quote).cloned();
         known.unwrap_or_else(|| {
@@ -82,6 +79,62 @@ impl Index {
             span
         })
     }
+
+    fn candidates(&self, original: Original<'_>, source: &Folded, needle: &[u8]) -> Candidates<'_> {
+        let text = source.text.as_bytes();
+        let starts = self.starts.get_or_init(|| sorted(text, search::starts(original, source)));
+        let starts = followed_by(needle, text, starts);
+        if starts.len() <= FEW || self.judged.load(Ordering::Relaxed) < text.len() as u64 {
+            return Candidates::Starts(starts);
+        }
+        let (backwards, ends) = self.ends.get_or_init(|| {
+            let backwards = reversed(text);
+            let ends = sorted(&backwards, search::ends(original, source).map(|at| text.len() - at));
+            (backwards, ends)
+        });
+        let ends = followed_by(&reversed(needle), backwards, ends);
+        if ends.len() < starts.len() { Candidates::Ends(ends) } else { Candidates::Starts(starts) }
+    }
+}
+
+/// Places that include every match of a needle.
+enum Candidates<'a> {
+    Starts(&'a [u32]),
+    /// Counted from the end of the text.
+    Ends(&'a [u32]),
+}
+
+impl Candidates<'_> {
+    fn places(&self) -> &[u32] {
+        let (Self::Starts(places) | Self::Ends(places)) = self;
+        places
+    }
+
+    /// Where each starts, for a text and a needle of these lengths.
+    fn starts(&self, text: usize, needle: usize) -> impl Iterator<Item = usize> {
+        self.places().iter().filter_map(move |&at| match self {
+            Self::Starts(_) => Some(at as usize),
+            Self::Ends(_) => (text - at as usize).checked_sub(needle),
+        })
+    }
+}
+
+fn reversed(text: &[u8]) -> Vec<u8> {
+    text.iter().rev().copied().collect()
+}
+
+fn sorted(text: &[u8], places: impl Iterator<Item = usize>) -> Vec<u32> {
+    let mut places: Vec<_> = places.map(|at| at as u32).collect();
+    places.shrink_to_fit();
+    places.sort_unstable_by_key(|&at| following(text, at, DEPTH));
+    places
+}
+
+/// Those of the [`sorted`] `places` at which the text goes on as `needle` does, up to the sorted depth.
+fn followed_by<'a>(needle: &[u8], text: &[u8], places: &'a [u32]) -> &'a [u32] {
+    let head = following(needle, 0, DEPTH);
+    let places = &places[places.partition_point(|&at| following(text, at, head.len()) < head)..];
+    &places[..places.partition_point(|&at| following(text, at, head.len()) == head)]
 }
 
 /// Up to `len` bytes from `at` on.

@@ -96,6 +96,15 @@ pub(super) fn starts<'a>(original: Original<'a>, source: &'a Folded) -> impl Ite
     visible.map(|(at, _)| at).filter(move |&at| tracer.start(at).is_some_and(may_start))
 }
 
+/// The same for where a quote could end.
+pub(super) fn ends<'a>(original: Original<'a>, source: &'a Folded) -> impl Iterator<Item = usize> {
+    let (text, mut tracer) = (original.text, Tracer::new(original, source));
+    let may_end =
+        move |end| boundary::may_end(text, end) || text[end..].trim_start_matches(is_invisible).starts_with(is_dash);
+    let visible = source.text.char_indices().filter(|&(_, c)| c != ' ');
+    visible.map(|(at, c)| at + c.len_utf8()).filter(move |&at| tracer.end(at).is_some_and(may_end))
+}
+
 /// A folded quote.
 ///
 /// Whether a dash beside a letter is text or a gap depends on what is on its other side, which
