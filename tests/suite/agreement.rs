@@ -39,10 +39,11 @@ fn stricter(name: &str, fault: &Fault, document: &Value) -> Option<&'static str>
     })
 }
 
-/// No field of `Open` at the top, and one further in.
+/// No field of `Open` at the top, and one further in or respelled.
 fn is_wrapped_open(document: &Value) -> bool {
     let text = document.to_string();
-    document.get("n").or(document.get("row")).is_none() && (text.contains(r#""n":"#) || text.contains(r#""row":"#))
+    document.get("n").or(document.get("row")).is_none()
+        && (text.to_lowercase().contains(r#""n":"#) || text.to_lowercase().contains("\"row"))
 }
 
 /// The documented reason why we can accept a document that the schema does not.

@@ -9,13 +9,9 @@ use contract_core::{Contract, Decode, Limits};
 use serde_json::Value;
 
 use crate::contracts::{Expr, Folder, Open, Row, Tree};
-use crate::support::{faults, found};
+use crate::support::{faults, found, nested};
 
 const MANY: usize = 100_000;
-
-fn nested(open: &str, core: &str, close: &str, depth: usize) -> String {
-    open.repeat(depth) + core + &close.repeat(depth)
-}
 
 fn list(item: impl Fn(usize) -> String) -> String {
     format!("[{}]", (0..MANY).map(item).collect::<Vec<_>>().join(","))
@@ -253,22 +249,6 @@ fn a_small_reply_cannot_fill_memory_with_wide_items() {
     assert_eq!(found(Vec::<Wide>::check_within(&raw, "stop", &(), &limits)), ["too_large"]);
     assert_eq!(found(Vec::<Box<Wide>>::check_within(&raw, "stop", &(), &limits)), ["too_large"]);
     assert_eq!(found(Vec::<Option<u8>>::check_within(&raw, "stop", &(), &limits)), [""; 0]);
-}
-
-#[test]
-fn a_recursive_type_with_large_frames_cannot_overflow_the_stack() {
-    #[derive(Contract)]
-    struct Node {
-        table: Option<[u64; 1024]>,
-        next: Option<Box<Node>>,
-        kids: Option<Vec<Node>>,
-    }
-    let deep = || {
-        assert_eq!(faults::<Node>(&nested("{\"next\":", "null", "}", 110)), ["too_deep"]);
-        assert_eq!(faults::<Node>(&nested("{\"kids\":[", "", "]}", 60)), ["too_deep"]);
-        assert_eq!(faults::<Node>(&nested("{\"next\":", "null", "}", 2)), [""; 0]);
-    };
-    std::thread::Builder::new().stack_size(2 << 20).spawn(deep).unwrap().join().unwrap();
 }
 
 #[test]

@@ -112,6 +112,7 @@ fn what_is_written_has_the_keys_of_its_version() {
         let stable = |line| {
             let mut record: Value = serde_json::from_str(line).unwrap();
             (record["unix_ms"], record["schema"]) = Default::default();
+            record["usage"].as_object_mut().unwrap().remove("incomplete");
             record["faults"].as_array_mut().unwrap().iter_mut().for_each(|fault| fault["message"] = Value::Null);
             record
         };

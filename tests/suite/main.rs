@@ -34,6 +34,7 @@ mod samples;
 mod schema;
 mod serde_attrs;
 mod slips;
+mod stack;
 mod stream_agreement;
 mod stream_checker;
 mod stream_exchange;

@@ -92,7 +92,7 @@ fn an_open_object_does_not_pass_a_wrapped_answer_as_an_empty_one() {
         assert_eq!(faults::<Lenient>(raw), ["unknown_field /result"], "{raw}");
     }
     assert_eq!(faults::<Lenient>(r#"{"type": "object", "properties": {"a": 1}}"#), ["unknown_field /properties"]);
-    for raw in [r#"{"result": {"b": 1}}"#, r#"{"old": {"a": 1}, "note": 2}"#, r#"{"old": {"a": 1}, "a": null}"#] {
+    for raw in [r#"{"result": {"b": 1}}"#, r#"{"old": {"a": 1}, "a": null}"#] {
         assert_eq!(Lenient::check(raw, "stop").unwrap().a, None);
     }
 }

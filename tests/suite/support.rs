@@ -25,3 +25,7 @@ pub fn complaint<T: Contract + Decode + Debug>(raw: &str) -> String {
 pub fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "expected {part:?} in:\n{text}");
 }
+
+pub fn nested(open: &str, core: &str, close: &str, depth: usize) -> String {
+    open.repeat(depth) + core + &close.repeat(depth)
+}

@@ -18,11 +18,14 @@ pub struct Limits {
     pub(crate) in_order: bool,
 }
 
+/// More than an ordinary type takes in a debug build.
+const STACK_PER_LEVEL: usize = 6 << 10;
+
 impl Limits {
     pub(crate) const DEFAULT: Self = Self {
         reply_bytes: 16 << 20,
         depth: 128,
-        stack_bytes: 768 << 10,
+        stack_bytes: 128 * STACK_PER_LEVEL,
         value_bytes: 512 << 20,
         whitespace: 16 << 10,
         faults: 50,
@@ -35,10 +38,11 @@ impl Limits {
         Self { reply_bytes, ..self }
     }
 
-    /// How deep arrays and objects may nest. The default is 128. Each level takes stack, so a
-    /// value above 256 counts as 256.
+    /// How deep arrays and objects may nest. The default is 128, and a value above 256 counts as 256.
+    /// It raises [`stack_bytes`](Self::stack_bytes) to 6 KiB for each level.
     pub fn depth(self, depth: usize) -> Self {
-        Self { depth: depth.min(256) as u32, ..self }
+        let depth = depth.min(256);
+        Self { depth: depth as u32, stack_bytes: self.stack_bytes.max(depth * STACK_PER_LEVEL), ..self }
     }
 
     /// How much stack reading may take before the reply counts as too deep. The default, 768 KiB,

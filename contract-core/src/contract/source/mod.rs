@@ -141,11 +141,7 @@ impl From<&str> for Source {
 
 impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Source")
-            .field("start", &&self.text[..chars::floor(&self.text, 40)])
-            .field("len", &self.text.len())
-            .field("ignore_case", &self.ignore_case)
-            .finish()
+        f.debug_struct("Source").field("len", &self.text.len()).field("ignore_case", &self.ignore_case).finish()
     }
 }
 
