@@ -3,15 +3,15 @@
 use schemars::Schema;
 use serde::Serialize;
 
-use crate::contract::Limits;
-use crate::contract::check::check;
-use crate::contract::decode::{Decode, Root};
-use crate::contract::schema::Described;
+use crate::decode::Limits;
+use crate::decode::check::check;
+use crate::decode::{Decode, Root};
 use crate::exchange::{
     Ask, Call, Called, Calls, Definition, Input, Reply, SetupError, ToolSet, Toolbox, wrapped_or_bare,
 };
-use crate::provider;
+use crate::interop;
 use crate::report::{Rejection, Stop};
+use crate::schema::Described;
 
 /// A type that a model's reply must become: its schema, its prompt and its check.
 ///
@@ -115,7 +115,7 @@ pub trait Contract: Root {
     where
         Self: Decode<C>,
     {
-        provider::check_parsed(arguments, context)
+        interop::check_parsed(arguments, context)
     }
 
     /// Starts a request to a model. `input` is a string or a history of messages.

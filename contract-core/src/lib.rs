@@ -42,21 +42,25 @@
 
 mod api;
 #[allow(missing_docs, reason = "most of what is `pub` there is only for generated code")]
-mod contract;
+mod decode;
 pub mod exchange;
+mod grounding;
 #[cfg(feature = "http")]
 pub mod http;
+mod interop;
 pub mod journal;
+mod model;
 pub mod provider;
 mod report;
+#[allow(missing_docs, reason = "what is `pub` there is only for generated code")]
+mod schema;
+pub mod stream;
 
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
 
 pub use api::{Contract, Tools};
-pub use contract::decode::Decode;
-pub use contract::{Limits, Quote, Source};
 /// The attributes go in `#[contract(...)]`. Doc comments become descriptions, and serde's attributes
 /// are honoured, or else refused at compile time. The repository's `docs/contracts.md` has the
 /// details.
@@ -86,16 +90,10 @@ pub use contract::{Limits, Quote, Source};
 ///
 pub use contract_derive::Contract;
 pub use contract_derive::Tools;
+pub use decode::{Decode, Limits};
 pub use exchange::{Accepted, Call, Called, Error, Message, Part, Policy, Refusal, Reply, Request, Script, Usage};
+pub use grounding::{Quote, Source};
 pub use journal::Journal;
 pub use provider::Checked;
 pub use report::{Code, Fault, Kind, Path, Rejection, Segment, Stop, StopClass};
 pub use schemars::Schema;
-
-/// Checking a reply as it arrives, and showing it before it is whole.
-pub mod stream {
-    pub use crate::contract::partial::{Draft, Partial, Preview};
-    pub use crate::exchange::stream::{
-        AsyncStreamModel, Checker, Delta, Event, Items, Provisional, StreamModel, Text, Views, Watch,
-    };
-}

@@ -15,25 +15,26 @@ pub use std::{assert, concat, format_args};
 pub use schemars::{JsonSchema, Schema};
 pub use serde::de::DeserializeOwned;
 
-pub use crate::contract::cursor::{Cursor, NOWHERE, Name};
-pub use crate::contract::decode::{Decode, Example, Record, Root};
-pub use crate::contract::identity::{Hashed, Identity};
-pub use crate::contract::partial::{Draft, Partial, Preview};
-pub use crate::contract::reader::{Plain, Probe, Reader};
-pub use crate::contract::rules::arithmetic::{Op, Operands, Receiver};
-pub use crate::contract::rules::index::Keyed;
-pub use crate::contract::rules::{Id, IntoBound, Literal, NamedBy, Pattern, Text, Wire, count, source};
-pub use crate::contract::schema::{Fields, Walk, documented, tuple, with_rules};
-pub use crate::contract::shape::{Object, Shape, Tagging, Tuple, Variant, Variants, occurrences};
-pub use crate::contract::types::MapKey;
+pub use crate::decode::cursor::{Cursor, NOWHERE, Name};
+pub use crate::decode::describe::{Fields, tuple, with_rules};
+pub use crate::decode::identity::{Hashed, Identity};
+pub use crate::decode::partial::{Draft, Partial, Preview};
+pub use crate::decode::reader::{Plain, Probe, Reader};
+pub use crate::decode::rules::arithmetic::{Op, Operands, Receiver};
+pub use crate::decode::rules::index::Keyed;
+pub use crate::decode::rules::{Id, IntoBound, Literal, NamedBy, Pattern, Text, Wire, count, source};
+pub use crate::decode::shape::{Object, Shape, Tagging, Tuple, Variant, Variants, occurrences};
+pub use crate::decode::types::MapKey;
+pub use crate::decode::{Decode, Example, Record, Root};
 pub use crate::exchange::{Definition, SetupError, ToolSet, Toolbox, read};
+pub use crate::schema::{Walk, documented};
 
 /// Traits whose methods are found by autoderef, or as the fallback of an inherent method.
 pub mod methods {
-    pub use crate::contract::identity::Unhashed as _;
-    pub use crate::contract::reader::Bare as _;
-    pub use crate::contract::rules::arithmetic::{
+    pub use crate::decode::identity::Unhashed as _;
+    pub use crate::decode::reader::Bare as _;
+    pub use crate::decode::rules::arithmetic::{
         AnyIterator as _, NoIterator as _, UnguardedOperands as _, UnguardedReceiver as _, UnguardedTerms as _,
     };
-    pub use crate::contract::rules::{IdSet as _, Lookup as _};
+    pub use crate::decode::rules::{IdSet as _, Lookup as _};
 }

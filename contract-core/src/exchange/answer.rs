@@ -4,13 +4,13 @@ use jiter::Jiter;
 
 use super::label::label;
 use super::{Definition, Reply, SetupError, Wanted, tools};
-use crate::contract::Limits;
-use crate::contract::check::check;
-use crate::contract::cursor::Cursor;
-use crate::contract::decode::{Decode, Root};
-use crate::contract::schema::Described;
-use crate::contract::shape::{WRAPPER_KEY, read_root};
+use crate::decode::Limits;
+use crate::decode::check::check;
+use crate::decode::cursor::Cursor;
+use crate::decode::shape::{WRAPPER_KEY, read_root};
+use crate::decode::{Decode, Root};
 use crate::report::{Kind, Rejection};
+use crate::schema::Described;
 
 /// What a request can ask for: a contract, or the [`Called`](super::Called) or
 /// [`Calls`](super::Calls) of an enum of tools. Name it in bounds; its items are not public API.

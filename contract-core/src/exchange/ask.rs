@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{Awaited, BoxError, Direct, Message, NoFallback, NoVerify, Options, Policy, Recorder};
-use crate::contract::Limits;
+use crate::decode::Limits;
 use crate::report::Fault;
 
 /// The messages of a request: a string, one message, or a history. A borrowed history is copied,

@@ -5,7 +5,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::{Reply, Wanted, repair};
-use crate::contract::Limits;
+use crate::decode::Limits;
 use crate::report::{Code, Rejection, StopClass};
 
 /// What a reply that ran out of room was to hold.

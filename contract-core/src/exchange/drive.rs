@@ -62,7 +62,7 @@ impl<A, X: Deref, V, F> Ask<A, X, V, F> {
 }
 
 impl<A: Answer<X::Target>, X: Deref> Exchange<A, X> {
-    pub(super) fn answered(self, reply: Result<Reply, BoxError>) -> Result<Step<A, X>, Error> {
+    pub(crate) fn answered(self, reply: Result<Reply, BoxError>) -> Result<Step<A, X>, Error> {
         match reply {
             Ok(reply) => Ok(self.receive(reply)),
             Err(cause) => Err(self.fail(cause)),
@@ -71,7 +71,7 @@ impl<A: Answer<X::Target>, X: Deref> Exchange<A, X> {
 }
 
 impl<A, X> Step<A, X> {
-    pub(super) async fn verified_by(self, verify: &mut impl VerifyAsync<A>) -> Result<Verdict<A, X>, Error> {
+    pub(crate) async fn verified_by(self, verify: &mut impl VerifyAsync<A>) -> Result<Verdict<A, X>, Error> {
         match self {
             Self::Rejected(verdict) => Ok(verdict),
             Self::Checked(candidate) => {
@@ -92,7 +92,7 @@ impl<A, X> Candidate<A, X> {
 }
 
 impl<A, X> Verdict<A, X> {
-    pub(super) fn flow(self) -> ControlFlow<Result<Accepted<A>, Error>, Exchange<A, X>> {
+    pub(crate) fn flow(self) -> ControlFlow<Result<Accepted<A>, Error>, Exchange<A, X>> {
         match self {
             Self::Again(exchange) => ControlFlow::Continue(exchange),
             Self::Accepted(accepted) => ControlFlow::Break(Ok(accepted)),

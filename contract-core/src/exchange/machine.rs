@@ -15,7 +15,7 @@ use super::{
     Accepted, Answer, Ask, Attempt, BoxError, Error, Evidence, Failure, Message, Options, Policy, Refusal, Reply,
     Request, SetupError, Unfinished, Wanted, repair, trace,
 };
-use crate::contract::Limits;
+use crate::decode::Limits;
 use crate::report::{Fault, Rejection};
 
 /// Keeps failed attempts. The journal is one, and the only I/O behind this layer.
@@ -69,7 +69,7 @@ pub(crate) struct Failed<'a> {
 #[must_use]
 pub struct Exchange<A, X = &'static ()> {
     state: Box<State>,
-    pub(super) context: X,
+    pub(crate) context: X,
     answer: PhantomData<fn() -> A>,
 }
 
@@ -146,7 +146,7 @@ impl<A, X: Deref> Ask<A, X> {
 }
 
 impl<A: Answer<X::Target>, X: Deref> Exchange<A, X> {
-    pub(super) fn new(settings: Settings, context: X) -> Result<Self, SetupError> {
+    pub(crate) fn new(settings: Settings, context: X) -> Result<Self, SetupError> {
         let state = State::new(A::NAME, A::label, A::wanted(&context)?, settings)?;
         Ok(Self { state, context, answer: PhantomData })
     }
@@ -200,7 +200,7 @@ impl<A, X> Exchange<A, X> {
     }
 
     /// Fails now if the fallback model is sure to fail later, when the first has been paid for.
-    pub(super) fn preflight(self, fallback: impl FnOnce(&Request) -> Result<(), BoxError>) -> Result<Self, Error> {
+    pub(crate) fn preflight(self, fallback: impl FnOnce(&Request) -> Result<(), BoxError>) -> Result<Self, Error> {
         match fallback(self.request()) {
             Ok(()) => Ok(self),
             Err(cause) => Err(self.fail(cause)),
@@ -208,15 +208,15 @@ impl<A, X> Exchange<A, X> {
     }
 
     /// Keeps a reply that will get no verdict, since the exchange is about to fail.
-    pub(super) fn keep_unjudged(&mut self, reply: Reply) {
+    pub(crate) fn keep_unjudged(&mut self, reply: Reply) {
         self.state.keep(reply, None, None);
     }
 
-    pub(super) fn limits(&self) -> &Limits {
+    pub(crate) fn limits(&self) -> &Limits {
         &self.state.limits
     }
 
-    pub(super) fn reject(mut self, reply: Reply, rejection: Rejection, by_verify: bool) -> Verdict<A, X> {
+    pub(crate) fn reject(mut self, reply: Reply, rejection: Rejection, by_verify: bool) -> Verdict<A, X> {
         if self.state.go_on(reply, &rejection, by_verify) {
             Verdict::Again(self)
         } else {

@@ -2,7 +2,7 @@
 
 use super::cut::Cut;
 use super::{Call, Message, Reply, ToolResult, Wanted};
-use crate::contract::Limits;
+use crate::decode::Limits;
 use crate::report::{Code, Fault, Rejection, Segment, StopClass};
 
 const CALL_AGAIN: &str = "Call again, with this corrected.";

@@ -4,9 +4,9 @@ use std::ops::Deref;
 
 use super::label::label;
 use super::{Answer, Call, Definition, Reply, SetupError, ToolResult, Wanted};
-use crate::contract::check::{alone, check, unread};
-use crate::contract::cursor::Cursor;
-use crate::contract::{Limits, slips};
+use crate::decode::check::{alone, check, unread};
+use crate::decode::cursor::Cursor;
+use crate::decode::{Limits, slips};
 use crate::report::text::quoted;
 use crate::report::{Code, Fault, Path, Rejection, Stop, StopClass};
 

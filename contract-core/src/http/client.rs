@@ -7,9 +7,9 @@ use futures_util::{Stream, StreamExt};
 use super::config::Config;
 use super::send::Sender;
 use super::{Builder, runtime};
-use crate::exchange::stream::{AsyncStreamModel, Delta, StreamModel};
 use crate::exchange::{AsyncModel, BoxError, Model, Reply, Request};
 use crate::provider::{Provider, ProviderError, Wire};
+use crate::stream::{AsyncStreamModel, Delta, StreamModel};
 
 type Deltas = Pin<Box<dyn Stream<Item = Result<Delta, ProviderError>> + Send>>;
 

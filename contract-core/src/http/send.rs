@@ -12,11 +12,11 @@ use reqwest::{Response, Url, redirect};
 
 use super::config::Config;
 use super::runtime;
-use crate::exchange::stream::Delta;
 use crate::exchange::{Reply, Request, Unfinished, Usage};
 use crate::provider::error::seconds;
 use crate::provider::excerpt::ERROR_BYTES;
 use crate::provider::{ErrorKind, Provider, ProviderError, StreamReader};
+use crate::stream::Delta;
 
 /// A provider that asks for a longer wait gets the error passed on instead, as with OpenAI's SDK.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::lines::Lines;
 use super::{Case, ReplayError, Report};
-use crate::contract::Limits;
+use crate::decode::Limits;
 use crate::exchange::Answer;
 
 /// Runs a journal or a file of cases as a regression test, with no model. It fails if an outcome

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::contract::shape::WRAPPER_KEY;
+use crate::decode::shape::WRAPPER_KEY;
 use crate::exchange::Wanted;
 use crate::report::Segment;
 

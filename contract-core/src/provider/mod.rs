@@ -22,15 +22,13 @@
 //! # Ok::<(), contract_core::Error>(())
 //! ```
 
-mod checked;
 mod dialect;
 mod echo;
 pub(crate) mod error;
 pub(crate) mod excerpt;
 mod wire;
 
-pub use checked::Checked;
-pub(crate) use checked::check_parsed;
+pub use crate::interop::Checked;
 pub use dialect::{Adapted, Dialect, Moved, SchemaError};
 pub use error::{ErrorKind, ProviderError};
 #[cfg(feature = "http")]

@@ -11,10 +11,9 @@ use std::{fmt, slice};
 use schemars::Schema;
 use serde_json::Value;
 
-use crate::contract::cache::Cache;
 use crate::exchange::Definition;
+use crate::schema::cache::Cache;
 use budget::check_request;
-pub(super) use rewrite::for_mcp;
 
 /// The part of JSON Schema that one provider takes.
 ///

@@ -1,15 +1,14 @@
 //! The walk that turns a full schema into one dialect's.
 
-use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{Schema, json_schema};
 use serde_json::{Value, json};
 
 use super::Dialect::{self, Anthropic, Gemini, LlamaCpp, Mcp, OpenAi};
 use super::keywords::ANNOTATIONS;
 use super::{Adapted, Moved, budget};
-use crate::contract::schema::phrase::{order, phrase};
-use crate::contract::schema::{Edit, ORDER};
 use crate::report::Segment;
+use crate::schema::phrase::phrase;
+use crate::schema::{Edit, order_in_words, with_orders_in_words};
 
 /// Fails with what cannot be expressed. With `spare_unions`, that many optional keys are required
 /// and nullable, and the rest are optional and never null.
@@ -17,19 +16,12 @@ pub fn adapt(dialect: Dialect, full: &Schema, spare_unions: Option<&mut usize>) 
     let mut rewrite = Rewrite { dialect, moved: Vec::new(), ordered: false, spare_unions };
     let mut schema = full.clone();
     if dialect == Mcp {
-        schema = for_mcp(full);
+        schema = with_orders_in_words(full);
     } else {
         rewrite.node(&mut schema, "")?;
     }
     let counts = budget::check_schema(dialect, schema.as_value())?;
     Ok(Adapted { schema, moved: rewrite.moved, wrapped: false, ordered: rewrite.ordered, counts })
-}
-
-/// MCP takes every keyword, so only our own is put into words.
-pub fn for_mcp(full: &Schema) -> Schema {
-    let mut schema = full.clone();
-    RecursiveTransform(|schema: &mut Schema| drop(order_in_words(schema))).transform(&mut schema);
-    schema
 }
 
 struct Rewrite<'s> {
@@ -190,13 +182,6 @@ impl Rewrite<'_> {
             schema.note(&format!("Must be {}.", words.join(", ")));
         }
     }
-}
-
-/// Gives the lists of ordered keys.
-fn order_in_words(schema: &mut Schema) -> Option<Value> {
-    let orders = schema.take(ORDER)?;
-    order(&orders).for_each(|sentence| schema.note(&sentence));
-    Some(orders)
 }
 
 /// Takes the branch for null out of each optional key, which then no longer counts as a union.

@@ -12,11 +12,11 @@ use serde::de::IgnoredAny;
 use sse_core::{MessageEvent, SseDecoder, SseEvent};
 
 use super::{Provider, Wire};
-use crate::exchange::stream::Delta;
 use crate::exchange::{Asked, Call, Reply, Request, Usage};
 use crate::provider::excerpt::{self, ERROR_BYTES};
 use crate::provider::{ErrorKind, ProviderError};
 use crate::report::Stop;
+use crate::stream::Delta;
 
 /// The most that a reader holds, unless a client says otherwise.
 pub(crate) const RESPONSE_BYTES: usize = 64 << 20;

@@ -1,0 +1,81 @@
+//! Typed views of a reply that is still arriving.
+
+use super::Decode;
+use super::cursor::Cursor;
+use super::reader::Plain;
+use super::shape::Object;
+
+/// One field of a reply that is still arriving. It is provisional: the reply may yet be rejected.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Draft<T> {
+    /// There is nothing to show yet. A number, a name or a quote stays so until it is whole.
+    Waiting,
+    /// The text of a string so far, which no rule has seen, or the checked items of a list so far.
+    Growing(T),
+    /// The whole value, which has passed its own checks.
+    Whole(T),
+}
+
+impl<T> Draft<T> {
+    /// What there is to show.
+    pub fn get(&self) -> Option<&T> {
+        if let Self::Growing(value) | Self::Whole(value) = self { Some(value) } else { None }
+    }
+
+    /// What there is to show.
+    pub fn into_inner(self) -> Option<T> {
+        if let Self::Growing(value) | Self::Whole(value) = self { Some(value) } else { None }
+    }
+
+    fn new(cx: &Cursor<'_>, at: usize, value: Option<T>) -> Self {
+        value.map_or(Self::Waiting, if cx.is_growing(at) { Self::Growing } else { Self::Whole })
+    }
+}
+
+/// A type with a partial view: a `Vec`, or a struct marked `#[contract(partial)]`.
+#[diagnostic::on_unimplemented(message = "`{Self}` has no partial view", note = "add `#[contract(partial)]` to it")]
+pub trait Partial {
+    /// For a struct `Ticket` this is `PartialTicket`, with a [`Draft`] for each field.
+    type View;
+}
+
+/// A [`Partial`] type whose view can be drawn with the facts `C`. Name it in bounds; its items are
+/// not public API.
+#[diagnostic::on_unimplemented(message = "`{Self}` has no partial view", note = "add `#[contract(partial)]` to it")]
+pub trait Preview<C: ?Sized = ()>: Partial {
+    #[doc(hidden)]
+    fn preview(cx: &mut Cursor<'_>, ctx: &C) -> Option<Self::View>;
+}
+
+impl<T> Partial for Vec<T> {
+    type View = Draft<Self>;
+}
+
+impl<T: Decode<C>, C: ?Sized> Preview<C> for Vec<T> {
+    fn preview(cx: &mut Cursor<'_>, ctx: &C) -> Option<Draft<Self>> {
+        let at = cx.pos();
+        let items = cx.draft(ctx, &Plain::NEW);
+        Some(Draft::new(cx, at, items))
+    }
+}
+
+impl<T: Partial> Partial for Option<T> {
+    type View = T::View;
+}
+
+impl<T: Preview<C>, C: ?Sized> Preview<C> for Option<T> {
+    fn preview(cx: &mut Cursor<'_>, ctx: &C) -> Option<T::View> {
+        if cx.eat_null() { None } else { T::preview(cx, ctx) }
+    }
+}
+
+impl<'a> Object<'_, 'a> {
+    /// [`next`](Self::next), except that a repeated key ends a view: what was shown is not replaced.
+    pub fn next_to_draft(&mut self, cx: &mut Cursor<'a>) -> Option<usize> {
+        self.next(cx, self.shape).filter(|_| !(self.repeated && cx.end_draft()))
+    }
+
+    pub fn drafted<T>(&self, cx: &Cursor<'_>, index: usize, value: Option<T>) -> Draft<T> {
+        Draft::new(cx, self.offset(index), value)
+    }
+}

@@ -1,0 +1,228 @@
+//! How one field is read: by its type's own decoder, wrapped in the field's rules.
+//!
+//! The derive writes `<Probe<Option<String>>>::NEW.rules().non_empty().finish()`. The one value
+//! that this builds checks the field and describes it, so the two cannot drift apart.
+
+use std::marker::PhantomData;
+
+use schemars::Schema;
+
+use super::Decode;
+use super::cursor::{Cursor, NOWHERE};
+use super::rules::Rule;
+use crate::schema::{Edit, Walk};
+
+/// [`Decode`], with the field's rules as `self`.
+pub trait Reader<C: ?Sized> {
+    type Value;
+    const NULLABLE: bool = false;
+
+    fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<Self::Value>;
+    fn describe(&self, walk: &mut Walk, ctx: &C) -> Schema;
+    fn vet(&self, value: &Self::Value, cx: &mut Cursor<'_>, ctx: &C);
+
+    /// See [`Decode::decode_up_to`].
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_up_to(&self, cx: &mut Cursor<'_>, ctx: &C, _items: usize) -> Option<Self::Value> {
+        self.read(cx, ctx)
+    }
+
+    fn takes_null(&self, _: &C) -> bool {
+        Self::NULLABLE
+    }
+
+    /// The least length that the rules let pass.
+    fn shortest(&self) -> usize {
+        0
+    }
+
+    /// The value, only if nothing was wrong with it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_clean(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<Self::Value> {
+        let mark = cx.mark();
+        let value = self.read(cx, ctx);
+        if cx.clean_since(mark) { value } else { None }
+    }
+}
+
+/// A field without rules.
+pub struct Plain<T>(PhantomData<fn() -> T>);
+
+impl<T> Plain<T> {
+    pub const NEW: Self = Self(PhantomData);
+
+    /// [`Decode::absent`], with the context's type inferred.
+    #[inline]
+    pub fn absent<C: ?Sized>(_: &C) -> Option<T>
+    where
+        T: Decode<C>,
+    {
+        T::absent()
+    }
+}
+
+impl<T: Decode<C>, C: ?Sized> Reader<C> for Plain<T> {
+    type Value = T;
+    const NULLABLE: bool = T::NULLABLE;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<T> {
+        T::decode(cx, ctx)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_up_to(&self, cx: &mut Cursor<'_>, ctx: &C, items: usize) -> Option<T> {
+        T::decode_up_to(cx, ctx, items)
+    }
+
+    fn describe(&self, walk: &mut Walk, ctx: &C) -> Schema {
+        T::describe(walk, ctx)
+    }
+
+    fn vet(&self, value: &T, cx: &mut Cursor<'_>, ctx: &C) {
+        value.vet(cx, ctx);
+    }
+}
+
+/// `null`, or what `R` reads.
+pub struct Nullable<R>(pub(crate) R);
+
+impl<R: Reader<C>, C: ?Sized> Reader<C> for Nullable<R> {
+    type Value = Option<R::Value>;
+    const NULLABLE: bool = true;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<Self::Value> {
+        if cx.eat_null() { Some(None) } else { self.0.read(cx, ctx).map(Some) }
+    }
+
+    fn describe(&self, walk: &mut Walk, ctx: &C) -> Schema {
+        self.0.describe(walk, ctx).or_null()
+    }
+
+    fn vet(&self, value: &Self::Value, cx: &mut Cursor<'_>, ctx: &C) {
+        if let Some(value) = value {
+            self.0.vet(value, cx, ctx);
+        }
+    }
+}
+
+/// What `R` reads, held to one more rule.
+pub struct Ruled<R, U>(R, U);
+
+impl<R: Reader<C>, U: Rule<R::Value>, C: ?Sized> Reader<C> for Ruled<R, U> {
+    type Value = R::Value;
+    const NULLABLE: bool = R::NULLABLE;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<R::Value> {
+        self.read_up_to(cx, ctx, usize::MAX)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_up_to(&self, cx: &mut Cursor<'_>, ctx: &C, items: usize) -> Option<R::Value> {
+        // Only the user's own rule fits a struct.
+        let (at, mark) = (if U::NEEDS_CLEAN { cx.value_start() } else { cx.pos() }, cx.mark());
+        let value = self.0.read_up_to(cx, ctx, items.min(self.1.most_items()));
+        match &value {
+            Some(value) if cx.clean_since(mark) => self.1.check(value, cx, at),
+            _ if cx.halted() || U::NEEDS_CLEAN => {}
+            Some(value) => self.1.check(value, cx, at),
+            None => self.1.check_unread(cx, at),
+        }
+        value
+    }
+
+    fn describe(&self, walk: &mut Walk, ctx: &C) -> Schema {
+        let mut schema = self.0.describe(walk, ctx);
+        self.1.describe(&mut schema);
+        schema
+    }
+
+    fn vet(&self, value: &R::Value, cx: &mut Cursor<'_>, ctx: &C) {
+        let mark = cx.mark();
+        self.0.vet(value, cx, ctx);
+        if cx.clean_since(mark) || !U::NEEDS_CLEAN {
+            self.1.check(value, cx, NOWHERE);
+        }
+    }
+
+    fn shortest(&self) -> usize {
+        self.0.shortest().max(self.1.shortest())
+    }
+}
+
+/// Finds out whether a field's type is an `Option`, through aliases and for foreign types too.
+/// An inherent method wins over a trait's, so [`Bare`] serves whatever is not one.
+pub struct Probe<T>(PhantomData<fn() -> T>);
+
+impl<T> Probe<T> {
+    pub const NEW: Self = Self(PhantomData);
+}
+
+impl<T> Probe<Option<T>> {
+    pub const IS_OPTION: bool = true;
+
+    pub fn lacks(self, value: &Option<T>) -> bool {
+        value.is_none()
+    }
+
+    #[inline]
+    pub fn rules(self) -> Rules<T, Plain<T>, true> {
+        Rules::new(Plain::NEW)
+    }
+
+    #[inline]
+    pub fn when_absent(self) -> Option<Option<T>> {
+        Some(None)
+    }
+}
+
+pub trait Bare<T>: Sized {
+    const IS_OPTION: bool = false;
+
+    fn lacks(self, _: &T) -> bool {
+        false
+    }
+
+    #[inline]
+    fn rules(self) -> Rules<T, Plain<T>, false> {
+        Rules::new(Plain::NEW)
+    }
+
+    #[inline]
+    fn when_absent(self) -> Option<T> {
+        None
+    }
+}
+
+impl<T> Bare<T> for Probe<T> {}
+
+/// A reader of `T` in the making. Each rule adds its own method, in its own file.
+pub struct Rules<T, R, const OPTIONAL: bool>(R, PhantomData<fn() -> T>);
+
+impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
+    #[inline]
+    pub(crate) fn new(reader: R) -> Self {
+        Self(reader, PhantomData)
+    }
+
+    #[inline]
+    pub(crate) fn with<U: Rule<T>>(self, rule: U) -> Rules<T, Ruled<R, U>, OPTIONAL> {
+        Rules::new(Ruled(self.0, rule))
+    }
+}
+
+impl<T, R> Rules<T, R, false> {
+    #[inline]
+    pub fn finish(self) -> R {
+        self.0
+    }
+}
+
+impl<T, R> Rules<T, R, true> {
+    #[inline]
+    pub fn finish(self) -> Nullable<R> {
+        Nullable(self.0)
+    }
+}

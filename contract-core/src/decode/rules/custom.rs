@@ -1,0 +1,48 @@
+//! `custom(path)`, and the conversions of `#[serde(from)]` and `#[serde(try_from)]`: the user's code.
+
+use std::fmt::Display;
+
+use super::Rule;
+use crate::decode::cursor::Cursor;
+use crate::decode::reader::{Reader, Ruled, Rules};
+use crate::report::Code;
+use crate::report::text::one_line;
+
+pub struct Custom<F>(F);
+
+impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
+    #[inline]
+    pub fn custom<E: Display, F: Fn(&T) -> Result<(), E>>(self, check: F) -> Rules<T, Ruled<R, Custom<F>>, OPTIONAL> {
+        self.with(Custom(check))
+    }
+}
+
+impl<T, E: Display, F: Fn(&T) -> Result<(), E>> Rule<T> for Custom<F> {
+    const NEEDS_CLEAN: bool = true;
+
+    #[inline]
+    fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
+        if let Err(error) = (self.0)(value) {
+            cx.refused(at, &error);
+        }
+    }
+}
+
+impl Cursor<'_> {
+    /// Reads a value and, if it passed, converts it.
+    #[inline]
+    pub fn convert<C: ?Sized, R: Reader<C>, T, E: Display>(
+        &mut self,
+        ctx: &C,
+        reader: &R,
+        convert: impl FnOnce(R::Value) -> Result<T, E>,
+    ) -> Option<T> {
+        let at = self.pos();
+        convert(reader.read_clean(self, ctx)?).map_err(|error| self.refused(at, &error)).ok()
+    }
+
+    #[cold]
+    fn refused(&mut self, at: usize, error: &dyn Display) {
+        self.fault(at, Code::Rule, |cx| format!("{}; found {}", one_line(error, 400), cx.found(at)));
+    }
+}

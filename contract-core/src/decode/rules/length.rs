@@ -1,0 +1,183 @@
+//! `length(min, max)` and `non_empty`.
+
+use schemars::Schema;
+
+use super::{Number, Rule, Text};
+use crate::decode::cursor::Cursor;
+use crate::decode::reader::{Ruled, Rules};
+use crate::grounding::is_blank;
+use crate::report::Code;
+use crate::schema::Edit;
+
+#[diagnostic::on_unimplemented(
+    message = "`length` and `non_empty` do not fit `{Self}`",
+    label = "not text or a collection",
+    note = "for numbers, write `range(min = ..., max = ...)`; for a newtype, put the rule on its own field"
+)]
+pub trait Length {
+    const UNIT: Unit;
+
+    /// Code points, items or entries.
+    fn length(&self) -> usize;
+
+    #[inline]
+    fn is_within(&self, min: usize, max: usize) -> bool {
+        (min..=max).contains(&self.length())
+    }
+
+    #[inline]
+    fn is_blank(&self) -> bool {
+        self.length() == 0
+    }
+}
+
+/// What a length counts.
+pub struct Unit {
+    noun: &'static str,
+    /// The first byte of such a value.
+    opener: u8,
+    keywords: [&'static str; 2],
+}
+
+impl Unit {
+    const CHARACTERS: Self = Self { noun: "characters", opener: b'"', keywords: ["minLength", "maxLength"] };
+    pub(crate) const ITEMS: Self = Self { noun: "items", opener: b'[', keywords: ["minItems", "maxItems"] };
+    pub(crate) const ENTRIES: Self =
+        Self { noun: "entries", opener: b'{', keywords: ["minProperties", "maxProperties"] };
+
+    /// The length of the collection at `at`, counted on the text.
+    pub(crate) fn written(&self, cx: &mut Cursor<'_>, at: usize) -> Option<usize> {
+        (cx.byte(at) == self.opener && self.opener != b'"').then_some(())?;
+        let (mut scan, mut count) = (cx.fork(at), 0);
+        scan.open(self.opener)?;
+        let is_object = self.opener == b'{';
+        scan.until(if is_object { b'}' } else { b']' }, |scan| {
+            if is_object {
+                scan.key();
+                scan.colon();
+            }
+            scan.skim();
+            count += 1;
+        });
+        cx.charge(scan.pos() - at);
+        Some(count)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Text> Length for T {
+    const UNIT: Unit = Unit::CHARACTERS;
+
+    fn length(&self) -> usize {
+        self.text().chars().count()
+    }
+
+    #[inline]
+    fn is_within(&self, min: usize, max: usize) -> bool {
+        // A code point has one to four bytes, which often settles it without counting.
+        let bytes = self.text().len();
+        bytes <= max && bytes.div_ceil(4) >= min || (min..=max).contains(&self.length())
+    }
+
+    #[inline]
+    fn is_blank(&self) -> bool {
+        is_blank(self.text())
+    }
+}
+
+/// A bound on a length, from an integer of any type.
+#[inline]
+pub fn count(bound: impl Into<Number>) -> usize {
+    match bound.into() {
+        Number::Int(count) => usize::try_from(count.max(0)).unwrap_or(usize::MAX),
+        other => other.to_f64() as usize,
+    }
+}
+
+pub struct Between {
+    min: usize,
+    max: usize,
+}
+
+pub struct NonEmpty;
+
+impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
+    #[inline]
+    pub fn length(self, min: usize, max: usize) -> Rules<T, Ruled<R, Between>, OPTIONAL>
+    where
+        T: Length,
+    {
+        self.with(Between { min, max })
+    }
+
+    #[inline]
+    pub fn non_empty(self) -> Rules<T, Ruled<R, NonEmpty>, OPTIONAL>
+    where
+        T: Length,
+    {
+        self.with(NonEmpty)
+    }
+}
+
+impl Between {
+    #[cold]
+    fn report(&self, cx: &mut Cursor<'_>, at: usize, found: usize, unit: &Unit) {
+        cx.fault(at, Code::Length, |cx| {
+            let expected = match (self.min, self.max) {
+                (min, max) if min == max => format!("exactly {min}"),
+                (0, max) => format!("at most {max}"),
+                (min, usize::MAX) => format!("at least {min}"),
+                (min, max) => format!("{min} to {max}"),
+            };
+            format!("expected {expected} {}, found {found}: {}", unit.noun, cx.found(at))
+        });
+    }
+}
+
+impl<T: Length> Rule<T> for Between {
+    #[inline]
+    fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
+        if !value.is_within(self.min, self.max) {
+            self.report(cx, at, value.length(), &T::UNIT);
+        }
+    }
+
+    fn check_unread(&self, cx: &mut Cursor<'_>, at: usize) {
+        if let Some(found) = T::UNIT.written(cx, at).filter(|found| !(self.min..=self.max).contains(found)) {
+            self.report(cx, at, found, &T::UNIT);
+        }
+    }
+
+    fn describe(&self, schema: &mut Schema) {
+        let [min, max] = T::UNIT.keywords;
+        if self.min > 0 {
+            schema.tighten(min, self.min.into());
+        }
+        if self.max < usize::MAX {
+            schema.tighten(max, self.max.into());
+        }
+    }
+
+    #[inline]
+    fn most_items(&self) -> usize {
+        self.max
+    }
+
+    fn shortest(&self) -> usize {
+        self.min
+    }
+}
+
+impl<T: Length> Rule<T> for NonEmpty {
+    #[inline]
+    fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
+        if value.is_blank() {
+            let expected = if T::UNIT.opener == b'"' { "text that is not empty or blank" } else { "at least one item" };
+            cx.expected(at, Code::Empty, expected);
+        }
+    }
+
+    fn describe(&self, schema: &mut Schema) {
+        schema.tighten(T::UNIT.keywords[0], 1.into());
+    }
+}

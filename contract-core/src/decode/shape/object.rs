@@ -1,0 +1,212 @@
+//! Reading the members of an object into the fields of a struct.
+
+use std::borrow::Cow;
+use std::num::NonZeroUsize;
+
+use super::Shape;
+use crate::decode::cursor::{Cursor, Keys, Name, Spot};
+use crate::decode::reader::Reader;
+use crate::decode::slips;
+use crate::report::{Code, Kind};
+
+/// How a struct comes to its object.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Entry {
+    #[default]
+    Fresh,
+    /// The object also holds an enum's tag, which has been read. If that came first, the cursor is
+    /// past it. If not, the cursor is before the object, and `late` is where the tag's key starts.
+    Tagged { start: usize, tag: &'static Name, late: Option<NonZeroUsize> },
+    /// The object belongs to another struct, which answers for the keys that are not ours.
+    Flattened,
+}
+
+/// An object that is being read.
+pub struct Object<'s, 'a> {
+    pub(crate) shape: &'static Shape,
+    /// The offset of each field's first value, or 0 while its key has not been seen.
+    pub(super) seen: &'s mut [usize],
+    /// Before the opening brace.
+    pub(super) start: Spot,
+    entry: Entry,
+    first: bool,
+    /// The field that is likely to come next.
+    guess: usize,
+    /// Whether the current key is a duplicate.
+    pub(crate) repeated: bool,
+    pub(super) rare: Option<Box<Rare<'a>>>,
+}
+
+/// State that a reply written as asked never needs.
+#[derive(Default)]
+pub(super) struct Rare<'a> {
+    pub unknown: Keys<'a>,
+    /// Fields that came before the sibling they wait for.
+    postponed: Vec<usize>,
+    /// The closing brace, while postponed fields are read.
+    end: Option<Spot>,
+}
+
+impl<'s, 'a> Object<'s, 'a> {
+    /// `seen` has a zero for each field of `shape`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn open(cx: &mut Cursor<'a>, shape: &'static Shape, seen: &'s mut [usize]) -> Option<Self> {
+        let entry = std::mem::take(&mut cx.entry);
+        let (pos, first) = match entry {
+            Entry::Tagged { start, late: None, .. } => (start, false),
+            _ => (cx.open(b'{')?, true),
+        };
+        let start = Spot { pos, depth: cx.spot().depth - 1 };
+        Some(Self { shape, seen, start, entry, first, guess: 0, repeated: false, rare: None })
+    }
+
+    /// The index of the next field, with the cursor at its value. `None` ends the object.
+    ///
+    /// `shape` is the object's own. As an argument it is a constant, so the keys are compiled in.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn next(&mut self, cx: &mut Cursor<'a>, shape: &Shape) -> Option<usize> {
+        loop {
+            if !shape.waits.is_empty()
+                && let Some(index) = self.postponed(cx)
+            {
+                return Some(index);
+            }
+            if !cx.more(std::mem::take(&mut self.first), b'}') {
+                return None;
+            }
+            let at = cx.pos();
+            let Some(index) = self.guess(cx, shape.fields).or_else(|| self.look_up(cx)) else { continue };
+            let seen = self.seen.get_mut(index)?;
+            self.repeated = *seen != 0;
+            if self.repeated {
+                cx.duplicate_key(at);
+                cx.colon();
+                return Some(index);
+            }
+            cx.colon();
+            *seen = cx.pos();
+            if shape.waits.is_empty() || !self.postpone(cx, index) {
+                return Some(index);
+            }
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn guess(&mut self, cx: &mut Cursor<'a>, fields: &[Name]) -> Option<usize> {
+        /// Up to this many keys, trying each is quicker than keeping track.
+        const FEW: usize = 16;
+        if fields.len() <= FEW {
+            return cx.eat_any(fields.iter());
+        }
+        let (before, after) = fields.split_at_checked(self.guess)?;
+        let index = cx.eat_any(after).map(|offset| self.guess + offset).or_else(|| cx.eat_any(before))?;
+        self.guess = index + 1;
+        Some(index)
+    }
+
+    /// Reads the current field. A field with a fault of its own has no value, so no rule sees it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read<C: ?Sized, R: Reader<C>>(&self, cx: &mut Cursor<'a>, ctx: &C, reader: &R) -> Option<R::Value> {
+        let value = reader.read_clean(cx, ctx);
+        if self.repeated { None } else { value }
+    }
+
+    /// Reads a field that has a default, which `null` asks for.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read_or_null<C: ?Sized, R: Reader<C>>(&self, cx: &mut Cursor<'a>, ctx: &C, reader: &R) -> Option<R::Value> {
+        if !R::NULLABLE && cx.eat_null() { None } else { self.read(cx, ctx, reader) }
+    }
+
+    /// Reads a flattened struct, in a pass of its own over the object.
+    pub fn read_flattened<C: ?Sized, R: Reader<C>>(
+        &self,
+        cx: &mut Cursor<'a>,
+        ctx: &C,
+        reader: &R,
+    ) -> Option<R::Value> {
+        cx.despite_the_end(|cx| {
+            let end = cx.spot();
+            cx.expect_passes(self.shape.flattened.len());
+            cx.rewind(self.start, end.pos);
+            cx.entry = Entry::Flattened;
+            let value = reader.read_clean(cx, ctx);
+            cx.seek(end);
+            value
+        })
+    }
+
+    /// Finds the field for a key that was not the guess. Any other key is dealt with here, along
+    /// with its value.
+    fn look_up(&mut self, cx: &mut Cursor<'a>) -> Option<usize> {
+        if matches!(self.entry, Entry::Tagged { late, .. } if late == NonZeroUsize::new(cx.pos())) {
+            cx.skip_string();
+            cx.colon();
+            cx.skip_string();
+            return None;
+        }
+        let (at, key) = cx.key()?;
+        let index = self.shape.fields.iter().position(|name| name.is(&key));
+        if index.is_none() {
+            self.pass_over(cx, at, key);
+        }
+        index
+    }
+
+    fn pass_over(&mut self, cx: &mut Cursor<'a>, at: usize, key: Cow<'a, str>) {
+        let is_tag = matches!(self.entry, Entry::Tagged { tag, .. } if tag.text == key);
+        if matches!(self.entry, Entry::Flattened) || self.shape.flattened.iter().any(|inner| inner.count(&key) > 0) {
+            cx.colon();
+            return cx.skim();
+        }
+        // In a closed object the key is a fault either way, so past the cap it need not be remembered.
+        let is_moot = !self.shape.open && cx.is_past_telling(at, Kind::Malformed);
+        if is_tag || !is_moot && !self.rare.get_or_insert_default().unknown.insert(key.clone()) {
+            cx.duplicate_key(at);
+        } else if !self.shape.open {
+            cx.fault(at, Code::UnknownField, |cx| self.unknown_key(cx, &key));
+        }
+        cx.colon();
+        cx.skip();
+    }
+
+    /// The message for `key`, which the cursor is just past.
+    fn unknown_key(&self, cx: &Cursor<'a>, key: &str) -> String {
+        let mut scan = cx.fork(cx.pos());
+        scan.colon();
+        if slips::first_member(cx, scan.pos()).is_some_and(|(key, _)| self.shape.count(&key) > 0) {
+            return WRAPPER.to_owned();
+        }
+        slips::choices("unknown key", key, "keys", self.shape.keys().into_iter())
+    }
+
+    /// Skips a field whose sibling has not come yet, to be read at the closing brace.
+    fn postpone(&mut self, cx: &mut Cursor<'a>, index: usize) -> bool {
+        let early = |&(field, sibling): &(usize, usize)| field == index && self.seen.get(sibling) == Some(&0);
+        let postpone = self.shape.waits.iter().any(early);
+        if postpone {
+            self.rare.get_or_insert_default().postponed.push(index);
+            let at = cx.pos();
+            cx.skim();
+            cx.charge(cx.pos() - at);
+        }
+        postpone
+    }
+
+    fn postponed(&mut self, cx: &mut Cursor<'a>) -> Option<usize> {
+        let rare = self.rare.as_mut()?;
+        if let Some(end) = rare.end.take() {
+            cx.seek(end);
+        }
+        cx.skip_whitespace();
+        if rare.postponed.is_empty() || cx.peek() != b'}' {
+            return None;
+        }
+        let (index, end) = (rare.postponed.pop()?, cx.spot());
+        (rare.end, self.repeated) = (Some(end), false);
+        cx.seek(Spot { pos: *self.seen.get(index)?, ..end });
+        Some(index)
+    }
+}
+
+pub(super) const WRAPPER: &str =
+    "this is a wrapper key; remove it, and move the fields inside it up to the top level of this object";

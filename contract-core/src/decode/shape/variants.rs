@@ -1,0 +1,255 @@
+//! Finding out which variant of an enum a value is, in each of serde's four representations.
+
+use std::any::TypeId;
+use std::fmt::Display;
+use std::num::NonZeroUsize;
+
+use super::{Entry, Object, Shape};
+use crate::decode::cursor::{Cursor, Keys, Name, Place};
+use crate::decode::slips;
+use crate::report::Code;
+use crate::report::text::quoted;
+
+/// The variants of an enum.
+#[derive(Debug)]
+pub struct Variants {
+    pub tagging: Tagging,
+    pub tagged: &'static [Variant],
+    /// Tried in order, after the tagged ones. Their indices go on from those.
+    pub untagged: &'static [Variant],
+    pub ignore_case: bool,
+    /// Whether unknown keys may stand beside the tag of a unit variant.
+    pub open: bool,
+}
+
+#[derive(Debug)]
+pub struct Variant {
+    pub name: Name,
+    pub doc: &'static str,
+    pub unit: bool,
+}
+
+#[derive(Debug)]
+pub enum Tagging {
+    External,
+    Internal(Name),
+    /// An object of the tag and the content, which waits for it.
+    Adjacent(&'static Shape),
+}
+
+/// Reads the data of the variant with the given index. For a unit variant it reads nothing.
+type Body<'f, 'a> = &'f mut dyn FnMut(&mut Cursor<'a>, usize);
+
+impl Variants {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read<'a, T: 'static>(
+        &'static self,
+        cx: &mut Cursor<'a>,
+        mut body: impl FnMut(&mut Cursor<'a>, usize) -> Option<T>,
+    ) -> Option<T> {
+        let mut value = None;
+        let body: Body<'_, 'a> = &mut |cx, index| value = body(cx, index);
+        if self.untagged.is_empty() {
+            self.read_tagged(cx, body);
+        } else {
+            self.read_untagged(cx, TypeId::of::<T>(), body);
+        }
+        value
+    }
+
+    /// Reads a string that names a variant.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read_name(&self, cx: &mut Cursor<'_>) -> Option<usize> {
+        cx.eat_any(self.tagged.iter().map(|variant| &variant.name)).or_else(|| self.look_up(cx))
+    }
+
+    fn look_up(&self, cx: &mut Cursor<'_>) -> Option<usize> {
+        let at = cx.pos();
+        if cx.peek() != b'"' && !cx.on_trial() {
+            cx.reject_value(Code::WrongType, |cx| self.choices(slips::wrong_type(cx, at, "a string"), ""));
+            return None;
+        }
+        let text = cx.string("a string")?;
+        let exact = self.tagged.iter().position(|variant| variant.name.is(&text));
+        let index = exact.or_else(|| {
+            let folded = self.ignore_case.then(|| text.to_lowercase())?;
+            self.tagged.iter().position(|variant| variant.name.spellings().any(|name| name.to_lowercase() == folded))
+        });
+        if index.is_none() {
+            cx.fault(at, Code::NotAllowed, |_| self.choices(format_args!("{} is not allowed", quoted(&text)), &text));
+        }
+        index
+    }
+
+    fn choices(&self, lead: impl Display, found: &str) -> String {
+        slips::choices(lead, found, "values", self.tagged.iter().map(|variant| variant.name.text))
+    }
+
+    /// The object at `at`, which the cursor is just past, lacks its tag.
+    #[cold]
+    fn missing_tag(&self, cx: &mut Cursor<'_>, at: usize, tag: &Name) {
+        cx.fault(Place { key: Some(tag.text), ..cx.at_close(at) }, Code::MissingField, |cx| {
+            let inside = slips::first_member(cx, at).and_then(|(_, value)| slips::first_member(cx, value));
+            let wrapped = inside.is_some_and(|(key, _)| key == tag.text);
+            let advice = if wrapped { " at the top level of this object, which takes no wrapper key" } else { "" };
+            self.choices(format_args!("the required key {} is missing{advice}", quoted(tag.text)), "")
+        });
+    }
+
+    #[inline]
+    fn is_unit(&self, index: usize) -> bool {
+        self.tagged.get(index).is_some_and(|variant| variant.unit)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_tagged<'a>(&'static self, cx: &mut Cursor<'a>, body: Body<'_, 'a>) -> Option<()> {
+        match &self.tagging {
+            Tagging::External => self.read_external(cx, body),
+            Tagging::Internal(tag) => self.read_internal(cx, tag, body),
+            Tagging::Adjacent(shape) => self.read_adjacent(cx, shape, body),
+        }
+    }
+
+    fn read_untagged<'a>(&'static self, cx: &mut Cursor<'a>, id: TypeId, body: Body<'_, 'a>) {
+        // All tagged variants together make the first try.
+        let tagged = usize::from(!self.tagged.is_empty());
+        cx.first_fit(id, tagged + self.untagged.len(), &mut |cx, index| match index.checked_sub(tagged) {
+            None => drop(self.read_tagged(cx, body)),
+            Some(index) if self.untagged.get(index).is_some_and(|variant| variant.unit) && !cx.eat_null() => {
+                cx.wrong_type::<()>("null");
+            }
+            Some(index) => body(cx, self.tagged.len() + index),
+        });
+    }
+
+    /// `"unit"` or `{"variant": data}`.
+    fn read_external<'a>(&self, cx: &mut Cursor<'a>, body: Body<'_, 'a>) -> Option<()> {
+        let at = cx.pos();
+        if cx.peek() == b'"' {
+            let index = self.read_name(cx)?;
+            if self.is_unit(index) {
+                body(cx, index);
+            } else {
+                cx.expected(at, Code::WrongType, "an object with this name as its one key, and the data as its value");
+            }
+            return None;
+        }
+        if cx.peek() != b'{' && !cx.on_trial() {
+            cx.reject_value(Code::WrongType, |cx| {
+                self.choices(slips::wrong_type(cx, at, "a name, or an object with a name as its key"), "")
+            });
+            return None;
+        }
+        cx.open(b'{')?;
+        if !cx.more(true, b'}') {
+            cx.fault(at, Code::MissingField, |_| self.choices("expected one key, to name the variant", ""));
+            return None;
+        }
+        let key = cx.at_key()?;
+        let index = self.read_name(cx);
+        if index.is_some_and(|index| self.is_unit(index)) {
+            cx.expected(at, Code::WrongType, "this name alone, as a string");
+        }
+        cx.colon();
+        match index {
+            Some(index) if !self.is_unit(index) => body(cx, index),
+            _ => cx.skip(),
+        }
+        if cx.more(false, b'}') {
+            reject_further_keys(cx, key);
+        }
+        None
+    }
+
+    /// `{"tag": "variant", ...fields}`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_internal<'a>(&self, cx: &mut Cursor<'a>, tag: &'static Name, body: Body<'_, 'a>) -> Option<()> {
+        let spot = cx.spot();
+        cx.open(b'{')?;
+        let is_first = cx.eat_any([tag]).is_some();
+        let late = if is_first { None } else { skim_to_key(cx, tag) };
+        let index = if is_first || late.is_some() {
+            cx.colon();
+            self.read_name(cx)
+        } else {
+            self.missing_tag(cx, spot.pos, tag);
+            None
+        };
+        let Some(index) = index else {
+            cx.seek(spot);
+            cx.skip();
+            return None;
+        };
+        if late.is_some() {
+            cx.rewind(spot, cx.pos());
+        }
+        cx.entry = Entry::Tagged { start: spot.pos, tag, late };
+        if self.is_unit(index) {
+            self.read_no_fields(cx);
+        }
+        body(cx, index);
+        None
+    }
+
+    fn read_no_fields(&self, cx: &mut Cursor<'_>) -> Option<usize> {
+        let shape = Shape::empty(self.open);
+        Object::open(cx, shape, &mut [])?.next(cx, shape)
+    }
+
+    /// `{"tag": "variant", "content": data}`.
+    fn read_adjacent<'a>(&self, cx: &mut Cursor<'a>, shape: &'static Shape, body: Body<'_, 'a>) -> Option<()> {
+        let (mut seen, mut variant) = ([0; 2], None);
+        let mut object = Object::open(cx, shape, &mut seen)?;
+        while let Some(field) = object.next(cx, shape) {
+            match (field, variant) {
+                (0, _) => variant = self.read_name(cx),
+                (_, None) => cx.skip(),
+                (_, Some(index)) if !self.is_unit(index) => body(cx, index),
+                (_, Some(_)) if cx.eat_null() => {}
+                (_, Some(_)) => drop(cx.wrong_type::<()>("null")),
+            }
+        }
+        if let Some(tag) = shape.fields.first().filter(|_| object.offset(0) == 0) {
+            self.missing_tag(cx, object.at(), tag);
+        }
+        object.close(cx, &[true, variant.is_none_or(|index| self.is_unit(index))])?;
+        body(cx, variant.filter(|&index| self.is_unit(index))?);
+        None
+    }
+}
+
+/// Looks through a just opened object for `key`, and gives its offset. It stops after the key, or
+/// else after the object.
+fn skim_to_key(cx: &mut Cursor<'_>, key: &Name) -> Option<NonZeroUsize> {
+    let mut first = true;
+    while cx.more(std::mem::take(&mut first), b'}') {
+        let at = cx.at_key()?;
+        if cx.eat_any([key]).is_some() || cx.string("")? == key.text {
+            return NonZeroUsize::new(at);
+        }
+        cx.colon();
+        cx.skim();
+    }
+    None
+}
+
+/// Reports the rest of an object that should have had only the key at `first`.
+#[cold]
+fn reject_further_keys(cx: &mut Cursor<'_>, first: usize) {
+    let mut keys = Keys::default();
+    if let Some((_, key)) = cx.fork(first).key() {
+        keys.insert(key);
+    }
+    while let Some((at, key)) = cx.key() {
+        if keys.insert(key) {
+            cx.fault(at, Code::UnknownField, |_| "only one variant may be given".to_owned());
+        } else {
+            cx.duplicate_key(at);
+        }
+        cx.colon();
+        cx.skip();
+        if !cx.more(false, b'}') {
+            break;
+        }
+    }
+}

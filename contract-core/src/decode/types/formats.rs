@@ -1,0 +1,156 @@
+//! Other crates' types that are written as strings.
+//!
+//! Their parsers forgive much that JSON Schema's formats do not, so a pattern judges the form
+//! first, and the parser then judges the meaning.
+
+use schemars::{Schema, json_schema};
+
+use super::MapKey;
+use crate::decode::Decode;
+use crate::decode::cursor::Cursor;
+use crate::decode::identity::Identity;
+use crate::decode::rules::Pattern;
+use crate::report::Code;
+use crate::schema::Walk;
+
+struct Format {
+    /// JSON Schema's name for it. Without one, the schema states the pattern.
+    name: Option<&'static str>,
+    pattern: Pattern,
+    expected: &'static str,
+}
+
+impl Format {
+    const fn new(name: Option<&'static str>, pattern: &'static str, expected: &'static str) -> Self {
+        Self { name, pattern: Pattern::new(pattern, pattern), expected }
+    }
+
+    fn read<T>(&self, cx: &mut Cursor<'_>, parse: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        let at = cx.pos();
+        let text = cx.string(self.expected)?;
+        if !self.pattern.is_match(&text) {
+            cx.expected(at, Code::Format, self.expected);
+            return None;
+        }
+        let value = parse(&text);
+        if value.is_none() {
+            cx.fault(at, Code::Format, |cx| {
+                format!("expected {}; {} has that form, but no such value exists", self.expected, cx.found(at))
+            });
+        }
+        value
+    }
+
+    fn describe(&self) -> Schema {
+        match self.name {
+            Some(name) => json_schema!({ "type": "string", "format": name }),
+            None => json_schema!({ "type": "string", "pattern": self.pattern.source() }),
+        }
+    }
+}
+
+macro_rules! formatted {
+    ($($ty:ty => $format:ident),*) => {$(
+        impl<C: ?Sized> Decode<C> for $ty {
+            fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
+                $format.read(cx, |text| text.parse().ok())
+            }
+
+            fn identify(&self, identity: &mut Identity, _: &C) {
+                identity.add(self);
+            }
+
+            fn describe(_: &mut Walk, _: &C) -> Schema {
+                $format.describe()
+            }
+        }
+
+        impl MapKey for $ty {}
+    )*};
+}
+
+#[cfg(feature = "uuid")]
+static UUID: Format = Format::new(
+    Some("uuid"),
+    "^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$",
+    "a UUID of 8-4-4-4-12 hexadecimal digits",
+);
+#[cfg(feature = "uuid")]
+formatted!(uuid::Uuid => UUID);
+
+/// The characters of RFC 3986. The parser would strip, encode or turn round any other.
+#[cfg(feature = "url")]
+static URL: Format = Format::new(
+    Some("uri"),
+    r"^[A-Za-z][A-Za-z0-9+.-]*:(//([A-Za-z0-9._~!$&'()*+,;=:%-]*@)?\[[0-9A-Fa-f:.]+\])?([A-Za-z0-9._~:/?@!$&'()*+,;=-]|%[0-9A-Fa-f]{2})*(#([A-Za-z0-9._~:/?@!$&'()*+,;=-]|%[0-9A-Fa-f]{2})*)?$",
+    "an absolute URL, with spaces and other special characters percent-encoded",
+);
+#[cfg(feature = "url")]
+formatted!(url::Url => URL);
+
+#[cfg(any(feature = "chrono", feature = "jiff"))]
+mod dates {
+    use std::cmp::Ordering;
+
+    use super::*;
+    use crate::decode::rules::range::{IntoBound, Ranged};
+    use crate::schema::patterns;
+
+    static DATE: Format = Format::new(Some("date"), "^[0-9]{4}-[0-9]{2}-[0-9]{2}$", "a date as YYYY-MM-DD");
+    // JSON Schema's `time` and `date-time` demand an offset, which these two types cannot hold.
+    static TIME: Format = Format::new(None, patterns::TIME, "a time as HH:MM:SS");
+    static LOCAL: Format = Format::new(None, patterns::LOCAL, "a date and time as YYYY-MM-DDTHH:MM:SS, with no offset");
+    static INSTANT: Format = Format::new(
+        Some("date-time"),
+        r"^[0-9]{4}-[0-9]{2}-[0-9]{2}[Tt]([01][0-9]|2[0-3])(:[0-5][0-9]){2}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$",
+        "a date and time as YYYY-MM-DDTHH:MM:SS, followed by Z or an offset such as +02:00",
+    );
+
+    /// A bound, shown as the model should write such a value. For both crates that is `Debug`.
+    #[derive(Clone, Copy)]
+    pub struct Moment<T>(T);
+
+    impl<T: std::fmt::Debug> std::fmt::Display for Moment<T> {
+        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            self.0.fmt(f)
+        }
+    }
+
+    macro_rules! dates {
+        ($($ty:ty => $format:ident, $noun:literal;)*) => {$(
+            formatted!($ty => $format);
+
+            impl Ranged for $ty {
+                type Bound = Moment<Self>;
+                const NOUN: &'static str = $noun;
+
+                fn compare(&self, bound: &Moment<Self>) -> Option<Ordering> {
+                    self.partial_cmp(&bound.0)
+                }
+            }
+
+            impl IntoBound<Moment<$ty>> for $ty {
+                fn into_bound(self) -> Moment<Self> {
+                    Moment(self)
+                }
+            }
+        )*};
+    }
+
+    #[cfg(feature = "chrono")]
+    dates! {
+        chrono::NaiveDate => DATE, "a date";
+        chrono::NaiveTime => TIME, "a time";
+        chrono::NaiveDateTime => LOCAL, "a time";
+        chrono::DateTime<chrono::Utc> => INSTANT, "a time";
+        chrono::DateTime<chrono::FixedOffset> => INSTANT, "a time";
+    }
+
+    #[cfg(feature = "jiff")]
+    dates! {
+        jiff::civil::Date => DATE, "a date";
+        jiff::civil::Time => TIME, "a time";
+        jiff::civil::DateTime => LOCAL, "a time";
+        jiff::Timestamp => INSTANT, "a time";
+    }
+}

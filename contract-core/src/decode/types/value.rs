@@ -1,0 +1,86 @@
+//! `serde_json::Value`, for the part of a reply that is free in form.
+
+use schemars::{Schema, json_schema};
+use serde_json::{Map, Value};
+
+use crate::decode::cursor::Cursor;
+use crate::decode::identity::Identity;
+use crate::decode::{Decode, Root};
+use crate::schema::Walk;
+
+impl Root for Value {
+    const NAME: &'static str = "value";
+}
+
+/// Built here, because what serde_json makes of a number depends on its features.
+impl<C: ?Sized> Decode<C> for Value {
+    const NULLABLE: bool = true;
+
+    fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
+        match cx.peek() {
+            b'"' => String::decode(cx, &()).map(Self::String),
+            b'[' => Vec::decode(cx, &()).map(Self::Array),
+            b'{' => Map::decode(cx, &()).map(Self::Object),
+            b't' | b'f' => bool::decode(cx, &()).map(Self::Bool),
+            b'n' => <()>::decode(cx, &()).map(|()| Self::Null),
+            _ => cx
+                .plain_number(|number| number.integer().filter(|&whole| whole != 0).map(Self::from))
+                .or_else(|| any_number(cx)),
+        }
+    }
+
+    fn identify(&self, identity: &mut Identity, _: &C) {
+        identity.add(&std::mem::discriminant(self));
+        match self {
+            Self::Array(items) => items.identify(identity, &()),
+            Self::Object(members) => members.identify(identity, &()),
+            // `1` and `1.0` are one number.
+            Self::Number(number) => {
+                let float = number.as_f64().unwrap_or_default() + 0.0;
+                identity.add(&(number.as_i128().unwrap_or(float as i128), float.to_bits()));
+            }
+            scalar => identity.add(scalar),
+        }
+    }
+
+    /// The empty object, since some clients choke on the schema `true`.
+    fn describe(_: &mut Walk, _: &C) -> Schema {
+        json_schema!({})
+    }
+}
+
+fn any_number(cx: &mut Cursor<'_>) -> Option<Value> {
+    let at = cx.pos();
+    let float = f64::decode(cx, &())?;
+    let text = cx.since(at);
+    let whole = text.parse::<u64>().map(Value::from).or_else(|_| text.parse::<i64>().map(Value::from));
+    Some(whole.ok().filter(|_| text != "-0").unwrap_or(float.into()))
+}
+
+impl<C: ?Sized> Decode<C> for Map<String, Value> {
+    fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
+        cx.open(b'{')?;
+        let mut map = Self::new();
+        cx.until(b'}', |cx| {
+            let Some((at, key)) = cx.key() else { return };
+            cx.colon();
+            // The cursor remembers a failure, so what stands in for the value is never seen.
+            let value = Value::decode(cx, &()).unwrap_or_default();
+            if cx.allocate(size_of::<(String, Value)>()) && map.insert(key.into_owned(), value).is_some() {
+                cx.despite_the_end(|cx| cx.duplicate_key(at));
+            }
+        });
+        Some(map)
+    }
+
+    fn identify(&self, identity: &mut Identity, _: &C) {
+        identity.add_unordered(self.iter(), |identity, (key, value)| {
+            identity.add(key);
+            value.identify(identity, &());
+        });
+    }
+
+    fn describe(_: &mut Walk, _: &C) -> Schema {
+        json_schema!({ "type": "object", "additionalProperties": {} })
+    }
+}

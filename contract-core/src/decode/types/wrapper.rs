@@ -1,0 +1,122 @@
+//! `Option`, smart pointers and tuples.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use schemars::Schema;
+
+use crate::decode::cursor::Cursor;
+use crate::decode::describe::tuple;
+use crate::decode::identity::Identity;
+use crate::decode::reader::{Nullable, Plain, Reader};
+use crate::decode::shape::{Shape, Tuple};
+use crate::decode::{Decode, Example, Record, Root};
+use crate::schema::Walk;
+
+impl<T: Decode<C>, C: ?Sized> Decode<C> for Option<T> {
+    const NULLABLE: bool = true;
+
+    #[inline]
+    fn decode(cx: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
+        Nullable(Plain::NEW).read(cx, ctx)
+    }
+
+    fn identify(&self, identity: &mut Identity, ctx: &C) {
+        identity.add(&self.is_some());
+        self.iter().for_each(|value| value.identify(identity, ctx));
+    }
+
+    fn describe(walk: &mut Walk, ctx: &C) -> Schema {
+        Nullable(Plain::<T>::NEW).describe(walk, ctx)
+    }
+
+    fn vet(&self, cx: &mut Cursor<'_>, ctx: &C) {
+        Nullable(Plain::NEW).vet(self, cx, ctx);
+    }
+
+    #[inline]
+    fn absent() -> Option<Self> {
+        Some(None)
+    }
+}
+
+macro_rules! pointers {
+    ($($pointer:ident)*) => {$(
+        impl<T: Decode<C>, C: ?Sized> Decode<C> for $pointer<T> {
+            const NULLABLE: bool = T::NULLABLE;
+
+            #[inline]
+            fn decode(cx: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
+                cx.indirect(|cx| T::decode(cx, ctx)).map(Self::new)
+            }
+
+            fn identify(&self, identity: &mut Identity, ctx: &C) {
+                T::identify(self, identity, ctx);
+            }
+
+            fn describe(walk: &mut Walk, ctx: &C) -> Schema {
+                T::describe(walk, ctx)
+            }
+
+            fn vet(&self, cx: &mut Cursor<'_>, ctx: &C) {
+                T::vet(self, cx, ctx);
+            }
+
+            fn absent() -> Option<Self> {
+                T::absent().map(Self::new)
+            }
+        }
+
+        impl<T: Root> Root for $pointer<T> {
+            const NAME: &'static str = T::NAME;
+            const EXAMPLES: &'static [Example] = T::EXAMPLES;
+        }
+
+        impl<T: Record> Record for $pointer<T> {
+            const SHAPE: &'static Shape = T::SHAPE;
+        }
+    )*};
+}
+
+pointers!(Box Rc Arc);
+
+macro_rules! tuples {
+    ($($len:literal: $($T:ident $index:tt)*;)*) => {$(
+        impl<$($T: Decode<C>,)* C: ?Sized> Decode<C> for ($($T,)*) {
+            #[inline]
+            fn decode(cx: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
+                let mut tuple = Tuple::open(cx)?;
+                let items = ($(tuple.read(cx, ctx, &Plain::<$T>::NEW),)*);
+                tuple.close(cx, $len)?;
+                Some(($(items.$index?,)*))
+            }
+
+            fn identify(&self, identity: &mut Identity, ctx: &C) {
+                $(self.$index.identify(identity, ctx);)*
+            }
+
+            fn describe(walk: &mut Walk, ctx: &C) -> Schema {
+                tuple([$($T::describe(walk, ctx)),*])
+            }
+
+            fn vet(&self, cx: &mut Cursor<'_>, ctx: &C) {
+                $(self.$index.vet(cx, ctx);)*
+            }
+        }
+    )*};
+}
+
+tuples! {
+    1: T0 0;
+    2: T0 0 T1 1;
+    3: T0 0 T1 1 T2 2;
+    4: T0 0 T1 1 T2 2 T3 3;
+    5: T0 0 T1 1 T2 2 T3 3 T4 4;
+    6: T0 0 T1 1 T2 2 T3 3 T4 4 T5 5;
+    7: T0 0 T1 1 T2 2 T3 3 T4 4 T5 5 T6 6;
+    8: T0 0 T1 1 T2 2 T3 3 T4 4 T5 5 T6 6 T7 7;
+    9: T0 0 T1 1 T2 2 T3 3 T4 4 T5 5 T6 6 T7 7 T8 8;
+    10: T0 0 T1 1 T2 2 T3 3 T4 4 T5 5 T6 6 T7 7 T8 8 T9 9;
+    11: T0 0 T1 1 T2 2 T3 3 T4 4 T5 5 T6 6 T7 7 T8 8 T9 9 T10 10;
+    12: T0 0 T1 1 T2 2 T3 3 T4 4 T5 5 T6 6 T7 7 T8 8 T9 9 T10 10 T11 11;
+}

@@ -1,0 +1,168 @@
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use schemars::Schema;
+use serde_json::{Map, Value};
+
+use super::{Asked, Message, Options};
+use crate::decode::Limits;
+use crate::decode::check::check;
+use crate::decode::{Decode, Example, Root};
+use crate::exchange::SetupError;
+use crate::grounding::Source;
+use crate::schema::Described;
+
+/// One call to a model, in no provider's format.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub(crate) wanted: Wanted,
+    /// The caller's system prompt.
+    pub(crate) system: Option<String>,
+    /// The caller's replacement for the contract's prompt.
+    pub(crate) prompt: Option<String>,
+    /// Worked examples, the caller's messages, and then any repairs.
+    pub(crate) messages: Vec<Message>,
+    pub(crate) example_turns: usize,
+    /// Whether `order(...)` will be checked.
+    pub(crate) in_order: bool,
+    pub(crate) max_tokens: Option<u32>,
+    pub(crate) options: Options,
+}
+
+/// What a request asks for.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Wanted {
+    /// One value of a contract.
+    Value(Definition),
+    /// Exactly one call of one of these tools.
+    Call(Vec<Definition>),
+    /// One call or more.
+    Calls(Vec<Definition>),
+}
+
+impl Wanted {
+    /// The contract, or the tools.
+    pub fn definitions(&self) -> &[Definition] {
+        match self {
+            Self::Value(definition) => std::slice::from_ref(definition),
+            Self::Call(tools) | Self::Calls(tools) => tools,
+        }
+    }
+
+    /// Changes when any schema does.
+    pub(crate) fn fingerprint(&self) -> String {
+        let parts = self.definitions().iter().map(|definition| definition.described.fingerprint());
+        format!("{:016x}", parts.fold(0, |all: u64, one| all.rotate_left(7) ^ one))
+    }
+
+    /// What to tell a model that is to answer by calling.
+    fn call_prompt(&self, wrapping: bool) -> String {
+        let mut prompt = match self {
+            Self::Value(definition) => format!("Answer by calling the tool {}, exactly once.", definition.name),
+            Self::Call(_) => "Answer by calling exactly one of the tools.".to_owned(),
+            Self::Calls(_) => "Answer by calling one or more of the tools.".to_owned(),
+        };
+        // Not as turns: Gemini refuses a call in the history that lacks its signature.
+        for definition in self.definitions() {
+            for Example { input, reply } in definition.examples {
+                let (name, input) = (definition.name, Value::from(*input));
+                let reply = if wrapping { definition.described.wrap(reply) } else { (*reply).into() };
+                prompt += &format!("\n\nFor the message {input}, call {name} with:\n{reply}");
+            }
+        }
+        prompt
+    }
+}
+
+impl Request {
+    /// What the request asks for.
+    pub fn wanted(&self) -> &Wanted {
+        &self.wanted
+    }
+
+    /// The schema of the reply's text. A request for tool calls has none.
+    pub fn schema(&self) -> Option<&Schema> {
+        if let Wanted::Value(definition) = &self.wanted { Some(definition.schema()) } else { None }
+    }
+
+    /// The system prompt: the caller's, and then the contract's.
+    pub fn system(&self) -> String {
+        self.system_as(Asked::default())
+    }
+
+    /// The system prompt for a reply that is asked for in this way.
+    pub(crate) fn system_as(&self, asked: Asked) -> String {
+        let prompt: Cow<'_, str> = match (&self.prompt, &self.wanted) {
+            (Some(own), _) => own.into(),
+            (None, Wanted::Value(Definition { described, .. })) if !asked.as_call => {
+                if asked.wrapped { described.wrapped().prompt() } else { described.prompt() }.into()
+            }
+            (None, wanted) => wanted.call_prompt(asked.wrapped).into(),
+        };
+        match self.system.as_deref().filter(|system| !system.is_empty()) {
+            Some(system) if !prompt.is_empty() => format!("{system}\n\n{prompt}"),
+            Some(system) => system.to_owned(),
+            None => prompt.into_owned(),
+        }
+    }
+
+    /// The turns to send: worked examples, the caller's messages, and then any repairs.
+    pub fn messages(&self) -> &[Message] {
+        &self.messages
+    }
+
+    /// The caller's system prompt, and the text of each message.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.system.iter().map(Cow::from).chain(self.messages.iter().map(Message::text))
+    }
+
+    /// The cap on output tokens, if the caller set one.
+    pub fn max_tokens(&self) -> Option<u32> {
+        self.max_tokens
+    }
+
+    /// The caller's own fields for the provider's request body. A fallback model gets none.
+    pub fn options(&self) -> &Map<String, Value> {
+        &self.options.0
+    }
+}
+
+/// A contract as a provider is told of it.
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub(crate) name: &'static str,
+    pub(crate) described: Arc<Described>,
+    pub(crate) examples: &'static [Example],
+}
+
+impl Definition {
+    /// The definition of `T`. Pass `&()` for no context. It fails if one of the type's worked
+    /// examples does not meet the contract.
+    pub fn of<T: Root + Decode<C>, C: ?Sized>(context: &C) -> Result<Self, SetupError> {
+        for (index, example) in T::EXAMPLES.iter().enumerate() {
+            let input = Source::new(example.input);
+            let checked = check(example.reply, "stop".into(), &Limits::DEFAULT, |cx| {
+                cx.example = Some(&input);
+                T::decode(cx, context)
+            });
+            checked.map_err(|rejection| SetupError::BadExample { contract: T::NAME, index, rejection })?;
+        }
+        Ok(Self { name: T::NAME, described: Described::of::<T, C>(context), examples: T::EXAMPLES })
+    }
+
+    /// A name that every provider accepts.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The type's doc comment, and its rules.
+    pub fn description(&self) -> Option<&str> {
+        self.described.annotated.get("description")?.as_str()
+    }
+
+    /// The full schema, before any provider's dialect.
+    pub fn schema(&self) -> &Schema {
+        self.described.schema()
+    }
+}

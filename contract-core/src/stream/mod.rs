@@ -1,0 +1,31 @@
+//! Checking a reply as it arrives, and showing it before it is whole.
+
+mod arriving;
+mod checker;
+mod drive;
+mod events;
+mod watch;
+
+pub use crate::decode::partial::{Draft, Partial, Preview};
+pub use crate::model::{AsyncStreamModel, Delta, StreamModel};
+pub use checker::Checker;
+pub use events::Event;
+pub use watch::{Items, Provisional, Text, Views, Watch};
+
+/// Tells when a text has grown enough to be read again: by a fortieth. The lengths that are read
+/// then form a geometric series, so the work is linear in total, and nothing is seen later than
+/// 2.5% of the text.
+#[derive(Clone, Copy, Debug, Default)]
+struct Pace {
+    read: usize,
+}
+
+impl Pace {
+    fn is_due(&mut self, len: usize, at_once: bool) -> bool {
+        let due = len > self.read + if at_once { 0 } else { self.read / 40 };
+        if due {
+            self.read = len;
+        }
+        due
+    }
+}

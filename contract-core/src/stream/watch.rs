@@ -1,0 +1,216 @@
+//! What an interface is shown while a reply arrives.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::Pace;
+use crate::decode::Limits;
+use crate::decode::cursor::Cursor;
+use crate::decode::partial::{Draft, Preview};
+use crate::decode::shape::read_root;
+
+/// A way to follow a reply: [`Text`], [`Views`] or [`Items`].
+pub trait Watch<T, C: ?Sized = ()> {
+    /// One step of progress.
+    type Progress;
+
+    #[doc(hidden)]
+    fn look(&mut self, prefix: &Prefix<'_, C>) -> Vec<Self::Progress>;
+
+    /// Forgets the reply so far, to follow another.
+    #[doc(hidden)]
+    fn restart(&mut self);
+}
+
+/// The start of a reply.
+pub struct Prefix<'a, C: ?Sized> {
+    pub(super) text: &'a str,
+    pub(super) context: &'a C,
+    pub(super) limits: &'a Limits,
+    pub(super) wrapped: bool,
+    pub(super) at_once: bool,
+}
+
+impl<C: ?Sized> Prefix<'_, C> {
+    fn preview<T: Preview<C>>(&self, text: &str) -> (Option<T::View>, Vec<Range<usize>>) {
+        Cursor::new(text, self.limits).drafting(|cx| read_root(cx, self.wrapped, |cx| T::preview(cx, self.context)))
+    }
+
+    /// The text after the first `seen` bytes, which it then counts as seen.
+    fn news(&self, seen: &mut usize) -> &str {
+        self.text.get(std::mem::replace(seen, self.text.len())..).unwrap_or_default()
+    }
+}
+
+/// Follows a reply as raw text. Each step is the text that is new.
+#[derive(Clone, Debug, Default)]
+pub struct Text {
+    seen: usize,
+}
+
+impl Text {
+    /// At the start of a reply.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl<T, C: ?Sized> Watch<T, C> for Text {
+    type Progress = String;
+
+    fn look(&mut self, prefix: &Prefix<'_, C>) -> Vec<String> {
+        Some(prefix.news(&mut self.seen).to_owned()).into_iter().filter(|news| !news.is_empty()).collect()
+    }
+
+    fn restart(&mut self) {
+        self.seen = 0;
+    }
+}
+
+/// Follows a reply as typed partial views. Each step is the whole view so far.
+#[derive(Clone, Debug, Default)]
+pub struct Views {
+    pace: Pace,
+}
+
+impl Views {
+    /// At the start of a reply.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl<T: Preview<C>, C: ?Sized> Watch<T, C> for Views {
+    type Progress = T::View;
+
+    fn look(&mut self, prefix: &Prefix<'_, C>) -> Vec<T::View> {
+        let due = self.pace.is_due(prefix.text.len(), prefix.at_once);
+        due.then(|| prefix.preview::<T>(prefix.text).0).flatten().into_iter().collect()
+    }
+
+    fn restart(&mut self) {
+        self.pace = Pace::default();
+    }
+}
+
+/// Follows one list of a reply. Each step is one item that is complete and has passed its checks.
+///
+/// ```
+/// use contract_core::Contract;
+/// use contract_core::stream::{Checker, Items};
+///
+/// #[derive(Contract)]
+/// #[contract(partial)]
+/// struct Recipe {
+///     steps: Vec<String>,
+/// }
+///
+/// let mut checker = Checker::<Recipe>::new();
+/// let mut steps = Items::of(|recipe: PartialRecipe| recipe.steps);
+/// checker.push(r#"{"steps": ["Boil water", "Add pa"#)?;
+/// let shown: Vec<_> = checker.watch(&mut steps).into_iter().map(|step| step.into_inner()).collect();
+/// assert_eq!(shown, ["Boil water"]);
+/// # Ok::<(), contract_core::Rejection>(())
+/// ```
+pub struct Items<V, L> {
+    select: fn(V) -> Draft<L>,
+    /// The reply without the items that were shown, bar the last. Reading this stays cheap, so an
+    /// item of a long list comes as promptly as one of a short list.
+    rest: String,
+    seen: usize,
+    shown: usize,
+    pace: Pace,
+}
+
+impl<V, L> fmt::Debug for Items<V, L> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Items").field("shown", &self.shown).finish_non_exhaustive()
+    }
+}
+
+impl<V, L> Items<V, L> {
+    /// Follows the list that `select` takes from the partial view. It may be a `Vec` or an `Option`
+    /// of one.
+    pub fn of(select: fn(V) -> Draft<L>) -> Self {
+        Self { select, rest: String::new(), seen: 0, shown: 0, pace: Pace::default() }
+    }
+}
+
+impl<I> Items<Draft<Vec<I>>, Vec<I>> {
+    /// Follows a reply that is itself a list.
+    pub fn root() -> Self {
+        Self::of(|list| list)
+    }
+}
+
+/// A list whose items keep the order that they were written in.
+pub trait List {
+    type Item;
+
+    fn into_items(self) -> Vec<Self::Item>;
+}
+
+impl<I> List for Vec<I> {
+    type Item = I;
+
+    fn into_items(self) -> Self {
+        self
+    }
+}
+
+impl<I> List for Option<Vec<I>> {
+    type Item = I;
+
+    fn into_items(self) -> Vec<I> {
+        self.unwrap_or_default()
+    }
+}
+
+impl<T: Preview<C>, C: ?Sized, L: List> Watch<T, C> for Items<T::View, L> {
+    type Progress = Provisional<L::Item>;
+
+    fn look(&mut self, prefix: &Prefix<'_, C>) -> Vec<Self::Progress> {
+        self.rest.push_str(prefix.news(&mut self.seen));
+        if !self.pace.is_due(self.rest.len(), prefix.at_once) {
+            return Vec::new();
+        }
+        let (view, mut behind) = prefix.preview::<T>(&self.rest);
+        let items = view.map(self.select).and_then(Draft::into_inner).map(L::into_items).unwrap_or_default();
+        let new = items.into_iter().skip(self.shown.min(1));
+        let new: Vec<_> = (self.shown..).zip(new).map(|(index, item)| Provisional { index, item }).collect();
+        self.shown += new.len();
+
+        behind.sort_unstable_by_key(|stretch| stretch.start);
+        behind.into_iter().rev().for_each(|stretch| self.rest.replace_range(stretch, ""));
+        self.pace = Pace { read: self.rest.len() };
+        new
+    }
+
+    fn restart(&mut self) {
+        *self = Self::of(self.select);
+    }
+}
+
+/// An item that has passed its own checks, in a reply that may yet be rejected.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Provisional<I> {
+    index: usize,
+    item: I,
+}
+
+impl<I> Provisional<I> {
+    /// The item's place in its list.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// The item. Show it, but do not act on it.
+    pub fn get(&self) -> &I {
+        &self.item
+    }
+
+    /// The item. Show it, but do not act on it.
+    pub fn into_inner(self) -> I {
+        self.item
+    }
+}
