@@ -49,6 +49,8 @@ mod grounding;
 pub mod http;
 mod interop;
 pub mod journal;
+#[allow(missing_docs, reason = "what is `pub` there is only for generated code")]
+mod json;
 mod model;
 pub mod provider;
 mod report;

@@ -15,18 +15,19 @@ pub use std::{assert, concat, format_args};
 pub use schemars::{JsonSchema, Schema};
 pub use serde::de::DeserializeOwned;
 
-pub use crate::decode::cursor::{Cursor, NOWHERE, Name};
+pub use crate::decode::cursor::{Cursor, NOWHERE};
 pub use crate::decode::describe::{Fields, tuple, with_rules};
 pub use crate::decode::identity::{Hashed, Identity};
-pub use crate::decode::partial::{Draft, Partial, Preview};
+pub use crate::decode::partial::{Draft, Partial, Preview, draft};
 pub use crate::decode::reader::{Plain, Probe, Reader};
 pub use crate::decode::rules::arithmetic::{Op, Operands, Receiver};
 pub use crate::decode::rules::index::Keyed;
-pub use crate::decode::rules::{Id, IntoBound, Literal, NamedBy, Pattern, Text, Wire, count, source};
-pub use crate::decode::shape::{Object, Shape, Tagging, Tuple, Variant, Variants, occurrences};
+pub use crate::decode::rules::{Id, IntoBound, Literal, NamedBy, Pattern, Text, Wire, convert, count, rule, source};
+pub use crate::decode::shape::{Object, Shape, Tagging, Tuple, Variant, Variants, occurrences, vet_required_if};
 pub use crate::decode::types::MapKey;
 pub use crate::decode::{Decode, Example, Record, Root};
 pub use crate::exchange::{Definition, SetupError, ToolSet, Toolbox, read};
+pub use crate::json::Name;
 pub use crate::schema::{Walk, documented};
 
 /// Traits whose methods are found by autoderef, or as the fallback of an inherent method.

@@ -1,7 +1,7 @@
 //! The check of one reply: the stop reason, then the size, then the text.
 
-use super::cursor::Cursor;
-use super::{Limits, slips};
+use super::cursor::{Cursor, Mark};
+use super::{Limits, halt, hints};
 use crate::report::{Code, Fault, Kind, Path, Rejection, Stop};
 
 /// The only way from a reply's text to a value.
@@ -16,12 +16,12 @@ pub(crate) fn check<'a, T>(
         return Err(unread(raw, stop, limits));
     }
     let mut cx = Cursor::new(raw, limits);
-    cx.unfinished = !stop.is_clean();
-    cx.skip_whitespace();
+    cx.json.is_prefix = !stop.is_clean();
+    cx.json.skip_whitespace();
     let value = read(&mut cx);
-    cx.finish();
+    cx.json.finish();
     match value {
-        Some(value) if cx.clean() && !cx.unfinished => Ok(value),
+        Some(value) if cx.clean_since(Mark(0)) && !cx.json.is_prefix => Ok(value),
         _ => Err(rejection(&mut cx, stop, limits)),
     }
 }
@@ -36,11 +36,11 @@ pub(crate) fn doomed<'a, T>(
         return Some(unread(prefix, Stop::ABORTED, limits));
     }
     let mut cx = Cursor::new(prefix, limits);
-    cx.unfinished = true;
-    cx.skip_whitespace();
+    cx.json.is_prefix = true;
+    cx.json.skip_whitespace();
     read(&mut cx);
-    cx.finish();
-    (cx.has_logged() || cx.halted() && !cx.ended()).then(|| rejection(&mut cx, Stop::ABORTED, limits))
+    cx.json.finish();
+    (!cx.faults.is_empty() || cx.json.halted() && !cx.json.ended()).then(|| rejection(&mut cx, Stop::ABORTED, limits))
 }
 
 /// The rejection of a reply whose stop reason or size rules it out.
@@ -59,17 +59,17 @@ pub(crate) fn alone(raw: &str, stop: Stop, fault: Fault, limits: &Limits) -> Rej
 
 #[cold]
 fn rejection(cx: &mut Cursor<'_>, stop: Stop, limits: &Limits) -> Rejection {
-    // That a stream has not ended yet is no news.
-    if let Some(fault) = cx.halt_fault().filter(|_| !(cx.unfinished && cx.ended())) {
-        return alone(cx.text(), stop, fault, limits);
+    // A prefix is expected to run out, so that is no fault.
+    if let Some(fault) = halt::fault(cx).filter(|_| !(cx.json.is_prefix && cx.json.ended())) {
+        return alone(cx.json.text(), stop, fault, limits);
     }
-    if !cx.has_logged() {
-        debug_assert!(cx.unfinished, "a decoder gave up without saying why");
-        return unread(cx.text(), stop, limits);
+    if cx.faults.is_empty() {
+        debug_assert!(cx.json.is_prefix, "a decoder gave up without saying why");
+        return unread(cx.json.text(), stop, limits);
     }
-    let rejection = cx.logged(stop);
+    let rejection = cx.faults.take(&cx.json, stop, limits.complaint_bytes);
     match echoed_schema(cx, &rejection) {
-        Some(fault) => alone(cx.text(), rejection.stop().clone(), fault, limits),
+        Some(fault) => alone(cx.json.text(), rejection.stop().clone(), fault, limits),
         None => rejection,
     }
 }
@@ -82,6 +82,6 @@ fn echoed_schema(cx: &Cursor<'_>, rejection: &Rejection) -> Option<Fault> {
         1 => matches!(fault.code(), Code::UnknownField | Code::MissingField | Code::NotAllowed),
         _ => false,
     })?;
-    (rejection.kind() == Kind::Malformed && slips::is_schema(cx))
-        .then(|| Fault::new(Path::root(), at_the_top.code(), slips::ECHOED_SCHEMA))
+    (rejection.kind() == Kind::Malformed && hints::is_schema(cx))
+        .then(|| Fault::new(Path::root(), at_the_top.code(), hints::ECHOED_SCHEMA))
 }

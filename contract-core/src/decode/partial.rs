@@ -1,9 +1,13 @@
 //! Typed views of a reply that is still arriving.
 
 use super::Decode;
-use super::cursor::Cursor;
-use super::reader::Plain;
+use std::ops::Range;
+
+use super::Limits;
+use super::cursor::{Cursor, View};
+use super::reader::{Plain, Reader};
 use super::shape::Object;
+use crate::json::Error;
 
 /// One field of a reply that is still arriving. It is provisional: the reply may yet be rejected.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,7 +32,10 @@ impl<T> Draft<T> {
     }
 
     fn new(cx: &Cursor<'_>, at: usize, value: Option<T>) -> Self {
-        value.map_or(Self::Waiting, if cx.is_growing(at) { Self::Growing } else { Self::Whole })
+        value.map_or(
+            Self::Waiting,
+            if cx.view.as_ref().is_some_and(|view| view.growing.contains(&at)) { Self::Growing } else { Self::Whole },
+        )
     }
 }
 
@@ -53,8 +60,8 @@ impl<T> Partial for Vec<T> {
 
 impl<T: Decode<C>, C: ?Sized> Preview<C> for Vec<T> {
     fn preview(cx: &mut Cursor<'_>, ctx: &C) -> Option<Draft<Self>> {
-        let at = cx.pos();
-        let items = cx.draft(ctx, &Plain::NEW);
+        let at = cx.json.pos();
+        let items = draft(cx, ctx, &Plain::NEW);
         Some(Draft::new(cx, at, items))
     }
 }
@@ -65,14 +72,49 @@ impl<T: Partial> Partial for Option<T> {
 
 impl<T: Preview<C>, C: ?Sized> Preview<C> for Option<T> {
     fn preview(cx: &mut Cursor<'_>, ctx: &C) -> Option<T::View> {
-        if cx.eat_null() { None } else { T::preview(cx, ctx) }
+        if cx.json.eat_null() { None } else { T::preview(cx, ctx) }
+    }
+}
+
+/// Runs `preview` on the start of a reply. Gives as well the stretches of text that hold only items it has shown.
+pub(crate) fn draw<'a, V>(
+    prefix: &'a str,
+    limits: &'a Limits,
+    preview: impl FnOnce(&mut Cursor<'a>) -> Option<V>,
+) -> (Option<V>, Vec<Range<usize>>) {
+    let mut cx = Cursor::new(prefix, limits);
+    cx.json.is_prefix = true;
+    cx.json.skip_whitespace();
+    cx.view = Some(Box::new(View::new()));
+    (preview(&mut cx), cx.view.map(|view| view.shown_items).unwrap_or_default())
+}
+
+/// Reads a value that has passed, or as much of a string or a list as there is.
+pub fn draft<C: ?Sized, R: Reader<C>>(cx: &mut Cursor<'_>, ctx: &C, reader: &R) -> Option<R::Value> {
+    let (at, mark) = (cx.json.pos(), cx.mark());
+    cx.view.as_mut()?.field = at;
+    let value = reader.read(cx, ctx);
+    if cx.clean_since(mark) {
+        return value;
+    }
+    cx.view.as_mut()?.growing.push(at);
+    match cx.json.byte(at) {
+        // A list holds only items that have passed, whatever is wrong with it as a whole.
+        b'[' => value,
+        b'"' if cx.json.ended() => R::from_text_so_far(cx.json.string_so_far(at)),
+        _ => None,
     }
 }
 
 impl<'a> Object<'_, 'a> {
     /// [`next`](Self::next), except that a repeated key ends a view: what was shown is not replaced.
     pub fn next_to_draft(&mut self, cx: &mut Cursor<'a>) -> Option<usize> {
-        self.next(cx, self.shape).filter(|_| !(self.repeated && cx.end_draft()))
+        let index = self.next(cx, self.shape)?;
+        if self.repeated && cx.view.is_some() {
+            cx.json.halt(Error::Ended);
+            return None;
+        }
+        Some(index)
     }
 
     pub fn drafted<T>(&self, cx: &Cursor<'_>, index: usize, value: Option<T>) -> Draft<T> {

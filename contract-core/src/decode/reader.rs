@@ -27,6 +27,11 @@ pub trait Reader<C: ?Sized> {
         self.read(cx, ctx)
     }
 
+    /// See [`Decode::from_text_so_far`].
+    fn from_text_so_far(_text: String) -> Option<Self::Value> {
+        None
+    }
+
     fn takes_null(&self, _: &C) -> bool {
         Self::NULLABLE
     }
@@ -79,6 +84,10 @@ impl<T: Decode<C>, C: ?Sized> Reader<C> for Plain<T> {
         T::describe(walk, ctx)
     }
 
+    fn from_text_so_far(text: String) -> Option<T> {
+        T::from_text_so_far(text)
+    }
+
     fn vet(&self, value: &T, cx: &mut Cursor<'_>, ctx: &C) {
         value.vet(cx, ctx);
     }
@@ -93,11 +102,15 @@ impl<R: Reader<C>, C: ?Sized> Reader<C> for Nullable<R> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<Self::Value> {
-        if cx.eat_null() { Some(None) } else { self.0.read(cx, ctx).map(Some) }
+        if cx.json.eat_null() { Some(None) } else { self.0.read(cx, ctx).map(Some) }
     }
 
     fn describe(&self, walk: &mut Walk, ctx: &C) -> Schema {
         self.0.describe(walk, ctx).or_null()
+    }
+
+    fn from_text_so_far(text: String) -> Option<Self::Value> {
+        R::from_text_so_far(text).map(Some)
     }
 
     fn vet(&self, value: &Self::Value, cx: &mut Cursor<'_>, ctx: &C) {
@@ -121,12 +134,12 @@ impl<R: Reader<C>, U: Rule<R::Value>, C: ?Sized> Reader<C> for Ruled<R, U> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_up_to(&self, cx: &mut Cursor<'_>, ctx: &C, items: usize) -> Option<R::Value> {
-        // Only the user's own rule fits a struct.
-        let (at, mark) = (if U::NEEDS_CLEAN { cx.value_start() } else { cx.pos() }, cx.mark());
+        // A struct may start before the cursor, at its enum's tag. Only `custom` applies to one.
+        let (at, mark) = (if U::NEEDS_CLEAN { cx.value_start() } else { cx.json.pos() }, cx.mark());
         let value = self.0.read_up_to(cx, ctx, items.min(self.1.most_items()));
         match &value {
             Some(value) if cx.clean_since(mark) => self.1.check(value, cx, at),
-            _ if cx.halted() || U::NEEDS_CLEAN => {}
+            _ if cx.json.halted() || U::NEEDS_CLEAN => {}
             Some(value) => self.1.check(value, cx, at),
             None => self.1.check_unread(cx, at),
         }
@@ -137,6 +150,10 @@ impl<R: Reader<C>, U: Rule<R::Value>, C: ?Sized> Reader<C> for Ruled<R, U> {
         let mut schema = self.0.describe(walk, ctx);
         self.1.describe(&mut schema);
         schema
+    }
+
+    fn from_text_so_far(text: String) -> Option<R::Value> {
+        R::from_text_so_far(text)
     }
 
     fn vet(&self, value: &R::Value, cx: &mut Cursor<'_>, ctx: &C) {

@@ -47,6 +47,12 @@ pub trait Decode<C: ?Sized = ()>: Sized + 'static {
     #[doc(hidden)]
     fn vet(&self, _cx: &mut Cursor<'_>, _ctx: &C) {}
 
+    /// What a partial view shows of a string that is still arriving.
+    #[doc(hidden)]
+    fn from_text_so_far(_text: String) -> Option<Self> {
+        None
+    }
+
     /// The value of a field whose key is absent, if it may be.
     #[doc(hidden)]
     #[inline]

@@ -6,7 +6,7 @@ use super::label::label;
 use super::{Answer, Call, Definition, Reply, SetupError, ToolResult, Wanted};
 use crate::decode::check::{alone, check, unread};
 use crate::decode::cursor::Cursor;
-use crate::decode::{Limits, slips};
+use crate::decode::{Limits, hints};
 use crate::report::text::quoted;
 use crate::report::{Code, Fault, Path, Rejection, Stop, StopClass};
 
@@ -143,7 +143,7 @@ fn judge_all<T>(
         return Err(unread(&reply.raw(), stop(), limits));
     }
     if reply.calls().is_empty() {
-        let message = slips::choices("no tool was called", "", "tools", names.iter().copied());
+        let message = hints::choices("no tool was called", "", "tools", names.iter().copied());
         return Err(alone(reply.text(), stop(), Fault::new(Path::root(), Code::MissingField, message), limits));
     }
     let (mut passed, mut faults, mut failed) = (Vec::new(), Vec::from_iter(of_the_turn), Vec::new());
@@ -178,7 +178,7 @@ fn judge_call<T>(
     read: &impl Fn(usize, &mut Cursor<'_>) -> Option<T>,
 ) -> Result<Called<T>, Rejection> {
     let Some((index, &name)) = names.iter().enumerate().find(|&(_, &name)| name == call.name) else {
-        let message = slips::choices(
+        let message = hints::choices(
             format_args!("there is no tool {}", quoted(&call.name)),
             &call.name,
             "tools",

@@ -143,7 +143,7 @@ impl Definition {
         for (index, example) in T::EXAMPLES.iter().enumerate() {
             let input = Source::new(example.input);
             let checked = check(example.reply, "stop".into(), &Limits::DEFAULT, |cx| {
-                cx.example = Some(&input);
+                cx.lookups.example = Some(&input);
                 T::decode(cx, context)
             });
             checked.map_err(|rejection| SetupError::BadExample { contract: T::NAME, index, rejection })?;

@@ -139,8 +139,8 @@ impl<T: Decode<X::Target>, X: Deref> Checker<T, X> {
         let mut complete = false;
         let doom = doomed(&self.text, &self.limits, |cx| {
             let value = read_root(cx, self.wrapped, |cx| T::decode(cx, &self.context));
-            cx.finish();
-            complete = !cx.halted();
+            cx.json.finish();
+            complete = !cx.json.halted();
             value
         });
         doom.filter(|_| !(complete && self.hears_out))

@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use super::Pace;
 use crate::decode::Limits;
-use crate::decode::cursor::Cursor;
-use crate::decode::partial::{Draft, Preview};
+use crate::decode::partial::{Draft, Preview, draw};
 use crate::decode::shape::read_root;
 
 /// A way to follow a reply: [`Text`], [`Views`] or [`Items`].
@@ -33,7 +32,7 @@ pub struct Prefix<'a, C: ?Sized> {
 
 impl<C: ?Sized> Prefix<'_, C> {
     fn preview<T: Preview<C>>(&self, text: &str) -> (Option<T::View>, Vec<Range<usize>>) {
-        Cursor::new(text, self.limits).drafting(|cx| read_root(cx, self.wrapped, |cx| T::preview(cx, self.context)))
+        draw(text, self.limits, |cx| read_root(cx, self.wrapped, |cx| T::preview(cx, self.context)))
     }
 
     /// The text after the first `seen` bytes, which it then counts as seen.

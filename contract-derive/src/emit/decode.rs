@@ -46,7 +46,8 @@ pub fn check(rule: &Rule, at: &TokenStream) -> TokenStream {
     let Rule { holds, message, told, .. } = rule;
     let arguments = rule.arguments.iter().map(|(name, value)| code!(#name = #value));
     code! {
-        __cx.rule(
+        __p::rule(
+            __cx,
             #at,
             #told,
             |__arithmetic| #holds,

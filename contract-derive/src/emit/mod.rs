@@ -201,7 +201,7 @@ fn converted(impls: &Impls, from: &syn::Type, fallible: bool) -> Parts {
         code_at!(from => |__raw| __p::Ok::<_, __p::Infallible>(<Self as __p::From<#from>>::from(__raw)))
     };
     Parts {
-        decode: code_at!(from => __cx.convert(__ctx, #reader, #convert)),
+        decode: code_at!(from => __p::convert(__cx, __ctx, #reader, #convert)),
         describe: code_at!(from => __p::Reader::describe(#reader, __walk, __ctx)),
         identify: code!(__p::Hashed(self).identify(__identity);),
         more_items: code_at!(from => const NULLABLE: __p::bool = <#from as __p::Decode<#context>>::NULLABLE;),

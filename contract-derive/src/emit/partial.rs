@@ -36,7 +36,7 @@ pub fn view(head: &Head<'_>, impls: &Impls, fields: &Fields) -> TokenStream {
             arms.extend(code_at!(ty => #position => #slot = <#ty as __p::Preview<_>>::preview(__cx, __ctx),));
             values.push(code!(#slot));
         } else {
-            arms.extend(code_at!(ty => #position => #slot = __cx.draft(__ctx, #reader),));
+            arms.extend(code_at!(ty => #position => #slot = __p::draft(__cx, __ctx, #reader),));
             values.push(code!(__object.drafted(__cx, #position, #slot)));
         }
     }

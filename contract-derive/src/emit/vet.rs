@@ -26,7 +26,7 @@ pub fn checks(fields: &Fields) -> TokenStream {
         for (sibling, wanted) in &field.required_if {
             let (key, sibling) = (&field.names.name, binding(*sibling));
             let unset = code!(<__p::Probe<#ty>>::NEW.lacks(#value));
-            checks.extend(code_at!(wanted => __cx.vet_required_if(#key, #unset, #sibling, #wanted);));
+            checks.extend(code_at!(wanted => __p::vet_required_if(__cx, #key, #unset, #sibling, #wanted);));
         }
     }
     if fields.rules.is_empty() {

@@ -1,53 +1,41 @@
 //! Bounds on the stack and the heap that a reply can take. Its size bounds neither: `{}` can stand
 //! for a struct of any width.
 
-use super::{Cursor, Halt};
+use crate::decode::Limits;
 
-pub(super) struct Memory {
-    /// An address on the stack from before reading began.
-    stack_start: usize,
-    /// Bytes allocated for the items of collections and behind pointers.
-    heap: usize,
+pub(crate) struct Memory {
+    /// The lowest address that the stack may reach. Stacks grow downwards on every target of Rust's.
+    stack_floor: usize,
+    /// Bytes left for the items of collections and the values behind pointers. Put back an earlier
+    /// count when all that was read since has been dropped.
+    pub heap_left: usize,
+    /// How many pointers are being read, one behind the other.
+    pub pointers: u32,
 }
 
 impl Memory {
     #[inline]
-    pub fn new() -> Self {
-        Self { stack_start: stack_position(), heap: 0 }
+    pub fn new(limits: &Limits) -> Self {
+        Self {
+            stack_floor: stack_address().saturating_sub(limits.stack_bytes),
+            heap_left: limits.value_bytes,
+            pointers: 0,
+        }
+    }
+
+    #[inline]
+    pub fn is_out_of_stack(&self) -> bool {
+        stack_address() < self.stack_floor
+    }
+
+    #[inline]
+    pub(super) fn allocate(&mut self, bytes: usize) -> bool {
+        self.heap_left.checked_sub(bytes).map(|left| self.heap_left = left).is_some()
     }
 }
 
 #[inline]
-fn stack_position() -> usize {
+fn stack_address() -> usize {
     let marker = std::mem::MaybeUninit::<u8>::uninit();
     marker.as_ptr().addr()
-}
-
-impl Cursor<'_> {
-    #[inline]
-    pub(super) fn is_out_of_stack(&self) -> bool {
-        self.memory.stack_start.abs_diff(stack_position()) > self.limits.stack_bytes
-    }
-
-    /// Accounts for `bytes` that are about to be allocated, and tells whether they may be.
-    #[inline]
-    pub(crate) fn allocate(&mut self, bytes: usize) -> bool {
-        self.memory.heap = self.memory.heap.saturating_add(bytes);
-        let allowed = self.memory.heap <= self.limits.value_bytes;
-        if !allowed {
-            self.stop(Halt::OutOfMemory);
-        }
-        allowed
-    }
-
-    #[inline]
-    pub(crate) fn allocated(&self) -> usize {
-        self.memory.heap
-    }
-
-    /// Says that all that was allocated since [`allocated`](Self::allocated) gave `bytes` has been dropped.
-    #[inline]
-    pub(crate) fn free_to(&mut self, bytes: usize) {
-        self.memory.heap = bytes;
-    }
 }

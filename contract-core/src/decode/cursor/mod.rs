@@ -1,207 +1,190 @@
-//! One pass over a reply's text.
-//!
-//! The cursor owns punctuation and whitespace, and guesses at keys and at the plain forms of strings
-//! and numbers. Where a guess misses, the token is jiter's. A fault is noted with its offset and
-//! reading goes on; paths are worked out afterwards, so a valid reply never pays for them.
-//!
-//! Whitespace is consumed with the punctuation before it, so a decoder starts on its value's first byte.
-//!
-//! The hot path is inlined by force, but only in release builds, so that debug builds stay quick.
+//! One pass over a reply. [`Cursor`] joins the lexer to a few small parts, each in its own file.
 
-mod draft;
-mod halt;
-mod locate;
-mod log;
+mod backtrack;
+mod faults;
+mod lookups;
 mod memory;
-mod name;
-mod nest;
-mod plain;
-mod scalar;
-mod scan;
-mod string;
-mod trial;
+mod report;
+mod view;
 
-pub(crate) use halt::Halt;
-pub use log::NOWHERE;
-pub(crate) use log::Place;
-pub use name::Name;
-pub(crate) use nest::Keys;
+use std::borrow::Cow;
+
+pub(crate) use backtrack::{Backtracking, Choice, Mismatch};
+pub use faults::NOWHERE;
+pub(crate) use faults::Place;
+pub(crate) use view::View;
 
 use super::Limits;
-use super::rules::index::Indexes;
 use super::shape::Entry;
-use crate::grounding::Source;
+use crate::json::{Error, KeySet, Lexer, Position};
 
-/// A position in a reply, and all that has been found wrong so far.
+/// A position in a reply, and all that has been found wrong so far. Every decoder is given one.
+///
+/// A decoder takes a [`mark`](Self::mark), and reads its tokens with [`open`](Self::open),
+/// [`string`](Self::string) or [`number`](Self::number), which report a value of another type. It
+/// notes anything else that is wrong with [`fault`](Self::fault), and reads on to the end of its
+/// value. [`clean_since`](Self::clean_since) then tells whether the value passed.
 pub struct Cursor<'a> {
-    text: &'a str,
-    pos: usize,
-    depth: u32,
+    pub(crate) json: Lexer<'a>,
     pub(crate) limits: &'a Limits,
-    /// Counts faults and halts, so that one comparison tells whether a value had any.
-    troubles: usize,
-    halt: Option<Halt>,
-    log: log::Log,
-    trials: trial::Trials,
-    memory: memory::Memory,
-    pub(crate) indexes: Indexes,
-    /// Where strings with escapes are decoded.
-    scratch: String,
-    /// Whether the text is the start of a stream, so that more may follow.
-    pub(crate) unfinished: bool,
+    pub(crate) faults: faults::FaultLog,
+    pub(crate) backtracking: Backtracking,
+    pub(crate) memory: memory::Memory,
+    pub(crate) lookups: lookups::Lookups<'a>,
     /// Set while a partial view is drawn.
-    drafting: Option<Box<draft::Drafting>>,
+    pub(crate) view: Option<Box<View>>,
     /// How the next object is entered.
     pub(crate) entry: Entry,
-    /// The input of the worked example that is being checked, which its quotes are held to.
-    pub(crate) example: Option<&'a Source>,
+    /// Why the lexer was interrupted, if it was.
+    pub(crate) interruption: Option<Interruption>,
 }
 
-/// A place to come back to.
+/// A reason to stop that is not the lexer's own.
 #[derive(Clone, Copy)]
-pub(crate) struct Spot {
-    pub pos: usize,
-    pub depth: u32,
+pub(crate) enum Interruption {
+    OverBudget,
+    OutOfMemory,
+    /// The variant on trial does not fit. This never leaves the trial.
+    Mismatch(Mismatch),
 }
 
-/// The count of troubles before a value was read.
+/// The count of faults before a value was read.
 #[derive(Clone, Copy)]
-pub struct Mark(usize);
+pub struct Mark(pub(super) usize);
 
 impl<'a> Cursor<'a> {
     /// A cursor before any whitespace that the text starts with.
     #[inline]
     pub(crate) fn new(text: &'a str, limits: &'a Limits) -> Self {
         Self {
-            text,
-            pos: 0,
-            depth: 0,
+            json: Lexer::new(text, limits.depth, limits.whitespace),
             limits,
-            troubles: 0,
-            halt: None,
-            log: log::Log::default(),
-            trials: trial::Trials::default(),
-            memory: memory::Memory::new(),
-            indexes: Indexes::default(),
-            scratch: String::new(),
-            unfinished: false,
-            drafting: None,
+            faults: faults::FaultLog::new(limits.faults),
+            backtracking: Backtracking::default(),
+            memory: memory::Memory::new(limits),
+            lookups: lookups::Lookups::default(),
+            view: None,
             entry: Entry::Fresh,
-            example: None,
-        }
-    }
-
-    /// A second cursor for another look at the value at `start`. What it finds is not reported.
-    #[inline]
-    pub(crate) fn fork(&self, start: usize) -> Self {
-        Self { pos: start.min(self.text.len()), ..Self::new(self.text, self.limits) }
-    }
-
-    #[inline]
-    pub(crate) fn text(&self) -> &'a str {
-        self.text
-    }
-
-    #[inline]
-    pub(crate) fn pos(&self) -> usize {
-        self.pos
-    }
-
-    #[inline]
-    pub(crate) fn spot(&self) -> Spot {
-        Spot { pos: self.pos, depth: self.depth }
-    }
-
-    /// Moves to `spot`, unless reading has halted.
-    pub(crate) fn seek(&mut self, spot: Spot) {
-        if !self.halted() {
-            (self.pos, self.depth) = (spot.pos, spot.depth);
-        }
-    }
-
-    /// The byte at `at`, or NUL past the end. NUL is no JSON token, so it never matches one.
-    #[inline]
-    pub(crate) fn byte(&self, at: usize) -> u8 {
-        self.text.as_bytes().get(at).copied().unwrap_or(0)
-    }
-
-    #[inline]
-    fn rest(&self) -> &'a [u8] {
-        self.text.as_bytes().get(self.pos..).unwrap_or_default()
-    }
-
-    /// The text from `start` to the cursor. It is empty for a value that was never written.
-    #[inline]
-    pub(crate) fn since(&self, start: usize) -> &'a str {
-        self.text.get(start..self.pos).unwrap_or_default()
-    }
-
-    /// The byte at the cursor.
-    #[inline]
-    pub(crate) fn peek(&self) -> u8 {
-        self.byte(self.pos)
-    }
-
-    /// Where the next value starts, which may be the object whose tag has just been read.
-    #[inline]
-    pub fn value_start(&self) -> usize {
-        if let Entry::Tagged { start, .. } = self.entry { start } else { self.pos }
-    }
-
-    /// Steps over a bracket, comma or colon, to the token after it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn step(&mut self) {
-        self.pos += 1;
-        self.skip_whitespace();
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn skip_whitespace(&mut self) {
-        let byte = self.peek();
-        if byte <= b' ' {
-            let is_one_space = byte == b' ' && self.byte(self.pos + 1) > b' ';
-            self.pos = if is_one_space { self.pos + 1 } else { self.end_of_whitespace() };
-        }
-    }
-
-    #[inline(never)]
-    fn end_of_whitespace(&mut self) -> usize {
-        let mut end = self.pos;
-        while let b' ' | b'\n' | b'\r' | b'\t' = self.byte(end) {
-            end += 1 + self.spaces(end + 1);
-        }
-        if end - self.pos > self.limits.whitespace {
-            self.stop(Halt::Flood { to_the_end: end == self.text.len() });
-            return self.pos;
-        }
-        end
-    }
-
-    /// Nothing but whitespace may follow the reply's value.
-    #[inline]
-    pub(crate) fn finish(&mut self) {
-        if self.pos < self.text.len() {
-            self.skip_whitespace();
-            if self.pos < self.text.len() {
-                self.stop(Halt::Trailing { at: self.pos });
-            }
+            interruption: None,
         }
     }
 
     #[inline]
     pub fn mark(&self) -> Mark {
-        Mark(self.troubles)
+        Mark(self.faults.seen)
     }
 
     /// Whether everything read since `mark` passed.
     #[inline]
     pub fn clean_since(&self, mark: Mark) -> bool {
-        self.troubles == mark.0
+        self.faults.seen == mark.0 && !self.json.halted()
     }
 
-    /// Whether everything read so far passed.
+    /// Where the next value starts, which may be the object whose tag has just been read.
     #[inline]
-    pub(crate) fn clean(&self) -> bool {
-        self.troubles == 0
+    pub fn value_start(&self) -> usize {
+        if let Entry::Tagged { start, .. } = self.entry { start } else { self.json.pos() }
+    }
+
+    /// Steps into the next value, which should start with `bracket`. Gives the bracket's offset.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn open(&mut self, bracket: u8) -> Option<usize> {
+        if self.json.peek() != bracket {
+            return self.wrong_type(if bracket == b'[' { "an array" } else { "an object" });
+        }
+        if self.memory.is_out_of_stack() {
+            self.json.halt(Error::TooDeep);
+            return None;
+        }
+        self.json.open()
+    }
+
+    /// Calls `each` for what is left of an array or object that has just been opened.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn until(&mut self, bracket: u8, mut each: impl FnMut(&mut Self)) {
+        let mut first = true;
+        while self.json.more(std::mem::take(&mut first), bracket) {
+            each(self);
+        }
+    }
+
+    /// The next value, which should be a string.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn string(&mut self, expected: &'static str) -> Option<Cow<'a, str>> {
+        if self.json.peek() == b'"' { self.json.string() } else { self.wrong_type(expected) }
+    }
+
+    /// The next value, which should be a number, as it is written.
+    pub(crate) fn number(&mut self, expected: &'static str) -> Option<&'a str> {
+        if matches!(self.json.peek(), b'-' | b'0'..=b'9') { self.json.number() } else { self.wrong_type(expected) }
+    }
+
+    /// Consumes a value that no type reads. Its duplicate keys are still faults.
+    pub(crate) fn skip(&mut self) {
+        match self.json.peek() {
+            b'[' => self.json.open().into_iter().for_each(|_| self.until(b']', Self::skip)),
+            b'{' => self.json.open().into_iter().for_each(|_| self.skip_members()),
+            _ => self.json.skip(),
+        }
+    }
+
+    fn skip_members(&mut self) {
+        let mut keys = KeySet::default();
+        self.until(b'}', |cx| {
+            if let Some((at, key)) = cx.json.key()
+                && !keys.insert(key)
+            {
+                cx.duplicate_key(at);
+            }
+            cx.json.colon();
+            cx.skip();
+        });
+    }
+
+    /// Goes back to `position`, and pays for the text up to `reach`.
+    pub(crate) fn rewind(&mut self, position: Position, reach: usize) {
+        self.json.seek(position);
+        if !self.backtracking.spend(reach.saturating_sub(position.pos), reach.max(self.json.pos())) {
+            self.interrupt(Interruption::OverBudget);
+        }
+    }
+
+    /// Pays for text that is read more than once.
+    #[inline]
+    pub(crate) fn charge(&mut self, bytes: usize) {
+        if !self.backtracking.spend(bytes, self.json.pos()) {
+            self.interrupt(Interruption::OverBudget);
+        }
+    }
+
+    /// Accounts for `bytes` that are about to be allocated, and tells whether they may be.
+    #[inline]
+    pub(crate) fn allocate(&mut self, bytes: usize) -> bool {
+        self.memory.allocate(bytes) || {
+            self.interrupt(Interruption::OutOfMemory);
+            false
+        }
+    }
+
+    /// Halts, unless that has happened already.
+    #[cold]
+    pub(crate) fn interrupt(&mut self, reason: Interruption) {
+        if !self.json.halted() {
+            self.interruption = Some(reason);
+        }
+        self.json.halt(Error::Interrupted);
+    }
+
+    /// Runs `judge` even if the text has run out, so that a stream can be refused early.
+    pub(crate) fn ignoring_end<T>(&mut self, judge: impl FnOnce(&mut Self) -> T) -> T {
+        let ended = self.json.ended();
+        if ended {
+            self.json.resume();
+        }
+        let result = judge(self);
+        if ended {
+            self.json.halt(Error::Ended);
+        }
+        result
     }
 }

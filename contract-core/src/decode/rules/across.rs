@@ -5,29 +5,28 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::arithmetic::Arithmetic;
 use crate::decode::cursor::Cursor;
+use crate::decode::shape::at_close;
 use crate::report::Code;
 use crate::report::text::one_line;
 
 /// Calls its second argument with the rule's message.
 type Message<'m> = &'m dyn Fn(&Arithmetic, &mut dyn FnMut(Arguments<'_>));
 
-impl Cursor<'_> {
-    /// Holds the value at `at`, which the cursor is just past, to a rule. `told` is the message without values.
-    #[inline]
-    pub fn rule(&mut self, at: usize, told: &str, holds: impl FnOnce(&Arithmetic) -> bool, message: Message<'_>) {
-        match evaluate(holds) {
-            Some(true) => {}
-            Some(false) => self.broken_rule(at, |_| worded(message).unwrap_or_else(|| told.to_owned())),
-            None => self.broken_rule(at, |_| {
-                format!("{told}; this cannot be worked out, as a result is out of range or a divisor is zero")
-            }),
-        }
+/// Holds the value at `at`, which the cursor is just past, to a rule. `told` is the message without values.
+#[inline]
+pub fn rule(cx: &mut Cursor<'_>, at: usize, told: &str, holds: impl FnOnce(&Arithmetic) -> bool, message: Message<'_>) {
+    match evaluate(holds) {
+        Some(true) => {}
+        Some(false) => broken_rule(cx, at, |_| worded(message).unwrap_or_else(|| told.to_owned())),
+        None => broken_rule(cx, at, |_| {
+            format!("{told}; this cannot be worked out, as a result is out of range or a divisor is zero")
+        }),
     }
+}
 
-    #[cold]
-    fn broken_rule(&mut self, at: usize, message: impl FnOnce(&Self) -> String) {
-        self.fault(self.at_close(at), Code::Rule, message);
-    }
+#[cold]
+fn broken_rule(cx: &mut Cursor<'_>, at: usize, message: impl FnOnce(&Cursor<'_>) -> String) {
+    cx.fault(at_close(cx, at), Code::Rule, message);
 }
 
 fn worded(message: Message<'_>) -> Option<String> {

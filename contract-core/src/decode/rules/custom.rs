@@ -23,26 +23,24 @@ impl<T, E: Display, F: Fn(&T) -> Result<(), E>> Rule<T> for Custom<F> {
     #[inline]
     fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
         if let Err(error) = (self.0)(value) {
-            cx.refused(at, &error);
+            refused(cx, at, &error);
         }
     }
 }
 
-impl Cursor<'_> {
-    /// Reads a value and, if it passed, converts it.
-    #[inline]
-    pub fn convert<C: ?Sized, R: Reader<C>, T, E: Display>(
-        &mut self,
-        ctx: &C,
-        reader: &R,
-        convert: impl FnOnce(R::Value) -> Result<T, E>,
-    ) -> Option<T> {
-        let at = self.pos();
-        convert(reader.read_clean(self, ctx)?).map_err(|error| self.refused(at, &error)).ok()
-    }
+/// Reads a value and, if it passed, converts it.
+#[inline]
+pub fn convert<C: ?Sized, R: Reader<C>, T, E: Display>(
+    cx: &mut Cursor<'_>,
+    ctx: &C,
+    reader: &R,
+    convert: impl FnOnce(R::Value) -> Result<T, E>,
+) -> Option<T> {
+    let at = cx.json.pos();
+    convert(reader.read_clean(cx, ctx)?).map_err(|error| refused(cx, at, &error)).ok()
+}
 
-    #[cold]
-    fn refused(&mut self, at: usize, error: &dyn Display) {
-        self.fault(at, Code::Rule, |cx| format!("{}; found {}", one_line(error, 400), cx.found(at)));
-    }
+#[cold]
+fn refused(cx: &mut Cursor<'_>, at: usize, error: &dyn Display) {
+    cx.fault(at, Code::Rule, |cx| format!("{}; found {}", one_line(error, 400), cx.found(at)));
 }

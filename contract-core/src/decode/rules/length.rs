@@ -47,16 +47,16 @@ impl Unit {
 
     /// The length of the collection at `at`, counted on the text.
     pub(crate) fn written(&self, cx: &mut Cursor<'_>, at: usize) -> Option<usize> {
-        (cx.byte(at) == self.opener && self.opener != b'"').then_some(())?;
-        let (mut scan, mut count) = (cx.fork(at), 0);
-        scan.open(self.opener)?;
+        (cx.json.byte(at) == self.opener && self.opener != b'"').then_some(())?;
+        let (mut scan, mut count) = (cx.json.fork(at), 0);
+        scan.open()?;
         let is_object = self.opener == b'{';
         scan.until(if is_object { b'}' } else { b']' }, |scan| {
             if is_object {
-                scan.key();
-                scan.colon();
+                scan.skip_member()
+            } else {
+                scan.skip()
             }
-            scan.skim();
             count += 1;
         });
         cx.charge(scan.pos() - at);

@@ -10,9 +10,9 @@ use serde_json::Value;
 use super::index::Search;
 use super::{Id, Literal, Rule, Wire};
 use crate::decode::cursor::Cursor;
+use crate::decode::hints;
 use crate::decode::identity::Identity;
 use crate::decode::reader::{Ruled, Rules};
-use crate::decode::slips;
 use crate::report::text::with_list;
 use crate::report::{Code, Kind};
 
@@ -117,7 +117,8 @@ impl<T: Id<Key: Wire>, S: ?Sized + Choices<T::Key>> Rule<T> for OneOf<'_, S> {
     #[inline]
     fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
         let identify = |key: &T::Key, identity: &mut Identity| key.wire().identify(identity);
-        if let Some(key) = value.key().filter(|key| !self.0.holds_id(cx.search_for(key, identify, at, Kind::Malformed)))
+        if let Some(key) =
+            value.key().filter(|key| !self.0.holds_id(search_for(cx, key, identify, at, Kind::Malformed)))
         {
             cx.fault(at, Code::NotAllowed, |_| not_allowed(&key.wire(), &self.0.choices()));
         }
@@ -139,7 +140,7 @@ impl<T: Id<Key: Wire>, S: ?Sized + Choices<T::Key>> Rule<T> for OneOf<'_, S> {
 fn not_allowed(found: &Literal<'_>, choices: &[Literal<'_>]) -> String {
     let names = choices.iter().filter_map(|choice| if let Literal::Text(name) = choice { Some(&**name) } else { None });
     match found {
-        Literal::Text(text) => slips::choices(format_args!("{found} is not allowed"), text, "values", names),
+        Literal::Text(text) => hints::choices(format_args!("{found} is not allowed"), text, "values", names),
         _ => with_list(format!("{found} is not allowed; the allowed values are "), choices),
     }
 }
@@ -148,33 +149,29 @@ impl<T: Id, F: Fn(Search<'_, T::Key>) -> bool> Rule<T> for ExistsIn<T::Key, F> {
     #[inline]
     fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
         // A worked example is fixed text, and cannot know the ids of today's context.
-        if let Some(key) = value.key().filter(|_| cx.example.is_none())
-            && !(self.exists)(cx.search_for(key, self.identify, at, Kind::Invalid))
+        if let Some(key) = value.key().filter(|_| cx.lookups.example.is_none())
+            && !(self.exists)(search_for(cx, key, self.identify, at, Kind::Invalid))
         {
-            cx.unknown_id(at);
+            unknown_id(cx, at);
         }
     }
 }
 
-impl Cursor<'_> {
-    /// A search for the id at `at`, which is a fault of `kind` if it is not found.
-    #[inline]
-    fn search_for<'s, K: ?Sized>(
-        &'s mut self,
-        key: &'s K,
-        identify: fn(&K, &mut Identity),
-        at: usize,
-        kind: Kind,
-    ) -> Search<'s, K> {
-        // On trial, the answer decides which variant is taken.
-        let is_moot = !self.on_trial() && self.is_past_telling(at, kind);
-        Search { key, identify, is_moot, indexes: &mut self.indexes }
-    }
+/// A search for the id at `at`, which is a fault of `kind` if it is not found.
+#[inline]
+fn search_for<'s, K: ?Sized>(
+    cx: &'s mut Cursor<'_>,
+    key: &'s K,
+    identify: fn(&K, &mut Identity),
+    at: usize,
+    kind: Kind,
+) -> Search<'s, K> {
+    // On trial, the answer decides which variant is taken.
+    let is_moot = !cx.backtracking.on_trial && cx.can_omit(at, kind);
+    Search { key, identify, is_moot, indexes: &mut cx.lookups.indexes }
+}
 
-    #[cold]
-    pub(super) fn unknown_id(&mut self, at: usize) {
-        self.fault(at, Code::UnknownId, |cx| {
-            format!("{} is not a known id; use one exactly as it was given", cx.found(at))
-        });
-    }
+#[cold]
+pub(super) fn unknown_id(cx: &mut Cursor<'_>, at: usize) {
+    cx.fault(at, Code::UnknownId, |cx| format!("{} is not a known id; use one exactly as it was given", cx.found(at)));
 }

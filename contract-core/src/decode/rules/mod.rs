@@ -1,4 +1,6 @@
-//! Field rules. A rule's schema keyword, its check and its message share one file.
+//! The rules that attributes declare. A rule's schema keyword, its check and its message share one
+//! file, which implements [`Rule`] and adds a method to [`Rules`](super::reader::Rules). Start at
+//! `pattern.rs`, the shortest.
 
 mod across;
 pub(crate) mod arithmetic;
@@ -17,6 +19,8 @@ pub(crate) mod unique;
 use schemars::Schema;
 
 use super::cursor::Cursor;
+pub use across::rule;
+pub use custom::convert;
 pub(crate) use id::equals;
 pub use id::{Id, Literal, Wire};
 pub use length::{Length, Unit, count};

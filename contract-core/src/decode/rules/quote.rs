@@ -9,10 +9,11 @@ use schemars::Schema;
 
 use super::Id;
 use super::length::NonEmpty;
+use super::membership::unknown_id;
 use crate::decode::cursor::{Cursor, NOWHERE};
 use crate::decode::reader::{Plain, Reader, Rules};
 use crate::decode::rules::Rule;
-use crate::decode::shape::Object;
+use crate::decode::shape::{Object, missing_key};
 use crate::grounding::{Quote, Source, is_blank};
 use crate::report::text::{one_line, quoted};
 use crate::report::{Code, Kind};
@@ -168,11 +169,11 @@ impl<L: ?Sized + Documents> Within for Chosen<'_, L> {
 
     fn is_nowhere(&self, quote: &str, cx: &mut Cursor<'_>) -> bool {
         match self.source {
-            Err(NoDocument::Unknown { at }) => cx.unknown_id(at),
-            Err(NoDocument::Unnamed { object }) => cx.missing_key(object, self.sibling),
+            Err(NoDocument::Unknown { at }) => unknown_id(cx, at),
+            Err(NoDocument::Unnamed { object }) => missing_key(cx, object, self.sibling),
             _ => {}
         }
-        // A slip in the id must not launder an invented quote.
+        // If only the wrong id were reported, a policy that repairs ids would retry an invented quote.
         !self.library.any_document(&mut |source| source.find(quote).is_some())
     }
 
@@ -204,11 +205,11 @@ impl<T, W: Within, R, const OPTIONAL: bool> Grounded<T, W, R, OPTIONAL> {
             NonEmpty.check(text, cx, at);
             return None;
         }
-        // Each search may read the whole source, and one more could change nothing.
-        if cx.is_past_telling(at, Kind::Ungrounded) {
+        // A search is costly, and past the cap on faults it would not change the rejection.
+        if cx.can_omit(at, Kind::Ungrounded) {
             return None;
         }
-        let source = cx.example.or(self.within.source());
+        let source = cx.lookups.example.or(self.within.source());
         let quote = source.and_then(|source| source.quote(text));
         if quote.is_none() && (source.is_some() || self.within.is_nowhere(text, cx)) {
             cx.fault(at, Code::Ungrounded, |_| self.complaint(text, source));
@@ -237,8 +238,8 @@ impl<C: ?Sized, T: Quoted, W: Within, R: Reader<C, Value = String>, const OPTION
     type Value = T;
 
     fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<T> {
-        let at = cx.pos();
-        let text = self.text.read(cx, ctx).filter(|_| !cx.halted())?;
+        let at = cx.json.pos();
+        let text = self.text.read(cx, ctx).filter(|_| !cx.json.halted())?;
         let quote = self.ground(&text, cx, at)?;
         // Matching ignores padding, which must not make up the length either.
         let min = self.text.shortest();

@@ -11,8 +11,8 @@ use serde_json::Value;
 
 use super::{Number, Rule};
 use crate::decode::cursor::Cursor;
-use crate::decode::digits::Digits;
 use crate::decode::reader::{Ruled, Rules};
+use crate::json::Digits;
 use crate::report::Code;
 use crate::schema::Edit;
 
@@ -82,7 +82,7 @@ impl<T: Ranged> Rule<T> for Range<T::Bound> {
     /// A number that does not even fit the type should hear of these bounds, not of the type's.
     #[inline]
     fn check_unread(&self, cx: &mut Cursor<'_>, at: usize) {
-        let passed = if cx.byte(at) == b'-' { self.lower } else { self.upper };
+        let passed = if cx.json.byte(at) == b'-' { self.lower } else { self.upper };
         if !matches!(passed, Bound::Unbounded) {
             cx.reword(at, Code::OutOfRange, format_args!("{} {}", T::NOUN, { *self }));
         }
@@ -133,13 +133,13 @@ fn is_inside<T: Ranged>(value: &T, bound: Bound<T::Bound>, side: Ordering, cx: &
         Bound::Unbounded => true,
         Bound::Excluded(bound) => value.compare(&bound) == Some(side),
         Bound::Included(bound) => match value.compare(&bound) {
-            Some(Ordering::Equal) => !T::ROUNDS || compare_written(cx.since(at), &{ bound }) != side.reverse(),
+            Some(Ordering::Equal) => !T::ROUNDS || compare_written(cx.json.since(at), &{ bound }) != side.reverse(),
             order => order == Some(side),
         },
     }
 }
 
-/// Compares a number's digits with a bound's. A default has no digits, and is what it is.
+/// Compares a number's digits with a bound's. A default has no digits, and counts as equal.
 fn compare_written(written: &str, bound: &dyn Display) -> Ordering {
     let mut buffer = [0; 48];
     let mut rest = &mut buffer[..];

@@ -8,9 +8,9 @@ use smallvec::SmallVec;
 
 use super::Rule;
 use crate::decode::cursor::{Cursor, NOWHERE};
-use crate::decode::digits::Digits;
 use crate::decode::identity::Identity;
 use crate::decode::reader::{Ruled, Rules};
+use crate::json::{Digits, Lexer};
 use crate::report::Code;
 
 #[diagnostic::on_unimplemented(message = "`unique` does not fit `{Self}`", label = "not a list")]
@@ -38,7 +38,7 @@ impl<T: List, F: Fn(&T::Item, &mut Identity)> Rule<T> for Unique<F> {
     fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
         let mut items = Items::default();
         value.items().for_each(|item| items.push(|identity| (self.0)(item, identity)));
-        cx.charge(cx.since(at).len());
+        cx.charge(cx.json.since(at).len());
         match items.first_repeat() {
             Some(repeat) => report(cx, at, repeat),
             None if items.identity.is_complete() || at == NOWHERE => {}
@@ -82,12 +82,12 @@ impl Items {
 #[cold]
 fn report(cx: &mut Cursor<'_>, at: usize, [first, second]: [usize; 2]) {
     cx.fault(at, Code::NotUnique, |cx| {
-        let (mut scan, mut index, mut item) = (cx.fork(at), 0, NOWHERE);
-        if scan.open(b'[').is_some() {
+        let (mut scan, mut index, mut item) = (cx.json.fork(at), 0, NOWHERE);
+        if scan.peek() == b'[' && scan.open().is_some() {
             scan.until(b']', |scan| {
                 item = if index == second { scan.pos() } else { item };
                 index += 1;
-                scan.skim();
+                scan.skip();
             });
         }
         match item {
@@ -99,8 +99,8 @@ fn report(cx: &mut Cursor<'_>, at: usize, [first, second]: [usize; 2]) {
 
 /// Reports the first repeat in the array at `at`, and tells whether there was one.
 pub(crate) fn check_written(cx: &mut Cursor<'_>, at: usize) -> bool {
-    let (mut scan, mut items) = (cx.fork(at), Items::default());
-    if cx.byte(at) != b'[' || scan.open(b'[').is_none() {
+    let (mut scan, mut items) = (cx.json.fork(at), Items::default());
+    if cx.json.byte(at) != b'[' || scan.open().is_none() {
         return false;
     }
     scan.until(b']', |scan| items.push(|identity| identify_written(scan, identity)));
@@ -108,16 +108,16 @@ pub(crate) fn check_written(cx: &mut Cursor<'_>, at: usize) -> bool {
     items.first_repeat().map(|repeat| report(cx, at, repeat)).is_some()
 }
 
-fn identify_written(scan: &mut Cursor<'_>, identity: &mut Identity) {
+fn identify_written(scan: &mut Lexer<'_>, identity: &mut Identity) {
     let kind = scan.peek();
     identity.add(&if kind == b'-' || kind.is_ascii_digit() { b'0' } else { kind });
     match kind {
-        b'"' => identity.add(&scan.string("")),
-        b'[' if scan.open(kind).is_some() => {
+        b'"' => identity.add(&scan.string()),
+        b'[' if scan.open().is_some() => {
             scan.until(b']', |scan| identify_written(scan, identity));
             identity.add(&b']');
         }
-        b'{' if scan.open(kind).is_some() => {
+        b'{' if scan.open().is_some() => {
             let (scan, mut first) = (std::cell::RefCell::new(scan), true);
             let members = std::iter::from_fn(|| scan.borrow_mut().more(std::mem::take(&mut first), b'}').then_some(()));
             identity.add_unordered(members, |identity, ()| {
@@ -127,9 +127,9 @@ fn identify_written(scan: &mut Cursor<'_>, identity: &mut Identity) {
                 identify_written(scan, identity);
             });
         }
-        b't' | b'f' | b'n' => scan.skim(),
+        b't' | b'f' | b'n' => scan.skip(),
         _ => {
-            let number = Digits::new(scan.number("").unwrap_or("0"));
+            let number = Digits::new(scan.number().unwrap_or("0"));
             identity.add(&(number.negative, number.point));
             number.digits().chain([b';']).for_each(|digit| identity.add(&digit));
         }

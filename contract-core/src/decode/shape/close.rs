@@ -14,7 +14,7 @@ impl<'a> Object<'_, 'a> {
     /// Gives the object's offset, or `None` if it never closed, so nothing more may be done with its fields.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn close(&self, cx: &mut Cursor<'a>, filled: &[bool]) -> Option<usize> {
-        if cx.halted() {
+        if cx.json.halted() {
             return None;
         }
         if filled.iter().any(|filled| !filled) {
@@ -64,7 +64,7 @@ impl<'a> Object<'_, 'a> {
     #[inline]
     pub(super) fn is_given(&self, cx: &Cursor<'a>, index: usize) -> bool {
         let at = self.offset(index);
-        at != 0 && !matches!(cx.byte(at), b'n' | 0)
+        at != 0 && !matches!(cx.json.byte(at), b'n' | 0)
     }
 
     #[inline]
@@ -77,7 +77,7 @@ impl<'a> Object<'_, 'a> {
     }
 
     fn missing(&self, cx: &Cursor<'a>, index: usize) -> Place {
-        Place { key: Some(self.key(index)), ..cx.at_close(self.start.pos) }
+        Place { key: Some(self.key(index)), ..at_close(cx, self.start.pos) }
     }
 
     /// The offset of the opening brace.
@@ -90,35 +90,33 @@ impl<'a> Object<'_, 'a> {
     fn report_missing(&self, cx: &mut Cursor<'a>, filled: &[bool]) {
         for (index, &filled) in filled.iter().enumerate() {
             if !filled && self.offset(index) == 0 {
-                cx.missing_key(self.start.pos, self.key(index));
+                missing_key(cx, self.start.pos, self.key(index));
             }
         }
     }
 }
 
-impl Cursor<'_> {
-    /// Points at the value at `at`, and sorts at its last byte, which the cursor is just past.
-    pub(crate) fn at_close(&self, at: usize) -> Place {
-        Place { at, key: None, rank: self.pos().saturating_sub(1) }
-    }
+/// Points at the value at `at`, and sorts at its last byte, which the cursor is just past.
+pub(crate) fn at_close(cx: &Cursor<'_>, at: usize) -> Place {
+    Place { at, key: None, rank: cx.json.pos().saturating_sub(1) }
+}
 
-    /// The object at `at`, which the cursor is just past, lacks `key`.
-    #[cold]
-    pub(crate) fn missing_key(&mut self, at: usize, key: &'static str) {
-        let place = Place { key: Some(key), ..self.at_close(at) };
-        self.fault(place, Code::MissingField, |_| format!("the required key {} is missing", quoted(key)));
-    }
+/// The object at `at`, which the cursor is just past, lacks `key`.
+#[cold]
+pub(crate) fn missing_key(cx: &mut Cursor<'_>, at: usize, key: &'static str) {
+    let place = Place { key: Some(key), ..at_close(cx, at) };
+    cx.fault(place, Code::MissingField, |_| format!("the required key {} is missing", quoted(key)));
+}
 
-    /// `required_if` on a value that was not read from the reply.
-    pub fn vet_required_if<S: Id<Key: Wire>>(
-        &mut self,
-        key: &str,
-        unset: bool,
-        sibling: &S,
-        wanted: impl Borrow<S::Key>,
-    ) {
-        if unset && equals(sibling, wanted.borrow()) {
-            self.fault(NOWHERE, Code::MissingField, |_| format!("it lacks {}", quoted(key)));
-        }
+/// `required_if` on a value that was not read from the reply.
+pub fn vet_required_if<S: Id<Key: Wire>>(
+    cx: &mut Cursor<'_>,
+    key: &str,
+    unset: bool,
+    sibling: &S,
+    wanted: impl Borrow<S::Key>,
+) {
+    if unset && equals(sibling, wanted.borrow()) {
+        cx.fault(NOWHERE, Code::MissingField, |_| format!("it lacks {}", quoted(key)));
     }
 }

@@ -1,17 +1,22 @@
 //! Structs and enums. The derive describes each with a table, and the code here does the rest.
+//! Start at [`Object`], which reads a struct, and then [`Variants`], which reads an enum.
 
 mod close;
 mod object;
 mod open;
 mod order;
 mod tuple;
+mod untagged;
 mod variants;
 mod wrapper;
 
-use super::cursor::Name;
+use crate::json::Name;
+pub use close::vet_required_if;
+pub(crate) use close::{at_close, missing_key};
 pub(crate) use object::Entry;
 pub use object::Object;
 pub use tuple::Tuple;
+pub(crate) use tuple::wrong_count;
 pub use variants::{Tagging, Variant, Variants};
 pub(crate) use wrapper::{WRAPPER_KEY, read_root};
 

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::num::NonZeroUsize;
 
 use super::Shape;
-use crate::decode::cursor::{Cursor, Keys, Name, Spot};
+use crate::decode::cursor::Cursor;
+use crate::decode::hints;
 use crate::decode::reader::Reader;
-use crate::decode::slips;
+use crate::json::{KeySet, Name, Position};
 use crate::report::{Code, Kind};
 
 /// How a struct comes to its object.
@@ -27,7 +28,7 @@ pub struct Object<'s, 'a> {
     /// The offset of each field's first value, or 0 while its key has not been seen.
     pub(super) seen: &'s mut [usize],
     /// Before the opening brace.
-    pub(super) start: Spot,
+    pub(super) start: Position,
     entry: Entry,
     first: bool,
     /// The field that is likely to come next.
@@ -40,11 +41,11 @@ pub struct Object<'s, 'a> {
 /// State that a reply written as asked never needs.
 #[derive(Default)]
 pub(super) struct Rare<'a> {
-    pub unknown: Keys<'a>,
+    pub unknown: KeySet<'a>,
     /// Fields that came before the sibling they wait for.
     postponed: Vec<usize>,
     /// The closing brace, while postponed fields are read.
-    end: Option<Spot>,
+    end: Option<Position>,
 }
 
 impl<'s, 'a> Object<'s, 'a> {
@@ -56,7 +57,7 @@ impl<'s, 'a> Object<'s, 'a> {
             Entry::Tagged { start, late: None, .. } => (start, false),
             _ => (cx.open(b'{')?, true),
         };
-        let start = Spot { pos, depth: cx.spot().depth - 1 };
+        let start = Position { pos, depth: cx.json.position().depth - 1 };
         Some(Self { shape, seen, start, entry, first, guess: 0, repeated: false, rare: None })
     }
 
@@ -71,20 +72,20 @@ impl<'s, 'a> Object<'s, 'a> {
             {
                 return Some(index);
             }
-            if !cx.more(std::mem::take(&mut self.first), b'}') {
+            if !cx.json.more(std::mem::take(&mut self.first), b'}') {
                 return None;
             }
-            let at = cx.pos();
+            let at = cx.json.pos();
             let Some(index) = self.guess(cx, shape.fields).or_else(|| self.look_up(cx)) else { continue };
             let seen = self.seen.get_mut(index)?;
             self.repeated = *seen != 0;
             if self.repeated {
                 cx.duplicate_key(at);
-                cx.colon();
+                cx.json.colon();
                 return Some(index);
             }
-            cx.colon();
-            *seen = cx.pos();
+            cx.json.colon();
+            *seen = cx.json.pos();
             if shape.waits.is_empty() || !self.postpone(cx, index) {
                 return Some(index);
             }
@@ -96,10 +97,10 @@ impl<'s, 'a> Object<'s, 'a> {
         /// Up to this many keys, trying each is quicker than keeping track.
         const FEW: usize = 16;
         if fields.len() <= FEW {
-            return cx.eat_any(fields.iter());
+            return cx.json.eat_any(fields.iter());
         }
         let (before, after) = fields.split_at_checked(self.guess)?;
-        let index = cx.eat_any(after).map(|offset| self.guess + offset).or_else(|| cx.eat_any(before))?;
+        let index = cx.json.eat_any(after).map(|offset| self.guess + offset).or_else(|| cx.json.eat_any(before))?;
         self.guess = index + 1;
         Some(index)
     }
@@ -114,7 +115,7 @@ impl<'s, 'a> Object<'s, 'a> {
     /// Reads a field that has a default, which `null` asks for.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_or_null<C: ?Sized, R: Reader<C>>(&self, cx: &mut Cursor<'a>, ctx: &C, reader: &R) -> Option<R::Value> {
-        if !R::NULLABLE && cx.eat_null() { None } else { self.read(cx, ctx, reader) }
+        if !R::NULLABLE && cx.json.eat_null() { None } else { self.read(cx, ctx, reader) }
     }
 
     /// Reads a flattened struct, in a pass of its own over the object.
@@ -124,13 +125,13 @@ impl<'s, 'a> Object<'s, 'a> {
         ctx: &C,
         reader: &R,
     ) -> Option<R::Value> {
-        cx.despite_the_end(|cx| {
-            let end = cx.spot();
-            cx.expect_passes(self.shape.flattened.len());
+        cx.ignoring_end(|cx| {
+            let end = cx.json.position();
+            cx.backtracking.expect_passes(self.shape.flattened.len());
             cx.rewind(self.start, end.pos);
             cx.entry = Entry::Flattened;
             let value = reader.read_clean(cx, ctx);
-            cx.seek(end);
+            cx.json.seek(end);
             value
         })
     }
@@ -138,13 +139,13 @@ impl<'s, 'a> Object<'s, 'a> {
     /// Finds the field for a key that was not the guess. Any other key is dealt with here, along
     /// with its value.
     fn look_up(&mut self, cx: &mut Cursor<'a>) -> Option<usize> {
-        if matches!(self.entry, Entry::Tagged { late, .. } if late == NonZeroUsize::new(cx.pos())) {
-            cx.skip_string();
-            cx.colon();
-            cx.skip_string();
+        if matches!(self.entry, Entry::Tagged { late, .. } if late == NonZeroUsize::new(cx.json.pos())) {
+            cx.json.skip_string();
+            cx.json.colon();
+            cx.json.skip_string();
             return None;
         }
-        let (at, key) = cx.key()?;
+        let (at, key) = cx.json.key()?;
         let index = self.shape.fields.iter().position(|name| name.is(&key));
         if index.is_none() {
             self.pass_over(cx, at, key);
@@ -155,28 +156,28 @@ impl<'s, 'a> Object<'s, 'a> {
     fn pass_over(&mut self, cx: &mut Cursor<'a>, at: usize, key: Cow<'a, str>) {
         let is_tag = matches!(self.entry, Entry::Tagged { tag, .. } if tag.text == key);
         if matches!(self.entry, Entry::Flattened) || self.shape.flattened.iter().any(|inner| inner.count(&key) > 0) {
-            cx.colon();
-            return cx.skim();
+            cx.json.colon();
+            return cx.json.skip();
         }
-        // In a closed object the key is a fault either way, so past the cap it need not be remembered.
-        let is_moot = !self.shape.open && cx.is_past_telling(at, Kind::Malformed);
+        // Keys are kept to find duplicates. In a closed object this one is a fault anyway, so past the cap it is not kept.
+        let is_moot = !self.shape.open && cx.can_omit(at, Kind::Malformed);
         if is_tag || !is_moot && !self.rare.get_or_insert_default().unknown.insert(key.clone()) {
             cx.duplicate_key(at);
         } else if !self.shape.open {
             cx.fault(at, Code::UnknownField, |cx| self.unknown_key(cx, &key));
         }
-        cx.colon();
+        cx.json.colon();
         cx.skip();
     }
 
     /// The message for `key`, which the cursor is just past.
     fn unknown_key(&self, cx: &Cursor<'a>, key: &str) -> String {
-        let mut scan = cx.fork(cx.pos());
+        let mut scan = cx.json.fork(cx.json.pos());
         scan.colon();
-        if slips::first_member(cx, scan.pos()).is_some_and(|(key, _)| self.shape.count(&key) > 0) {
+        if hints::first_member(cx, scan.pos()).is_some_and(|(key, _)| self.shape.count(&key) > 0) {
             return WRAPPER.to_owned();
         }
-        slips::choices("unknown key", key, "keys", self.shape.keys().into_iter())
+        hints::choices("unknown key", key, "keys", self.shape.keys().into_iter())
     }
 
     /// Skips a field whose sibling has not come yet, to be read at the closing brace.
@@ -185,9 +186,9 @@ impl<'s, 'a> Object<'s, 'a> {
         let postpone = self.shape.waits.iter().any(early);
         if postpone {
             self.rare.get_or_insert_default().postponed.push(index);
-            let at = cx.pos();
-            cx.skim();
-            cx.charge(cx.pos() - at);
+            let at = cx.json.pos();
+            cx.json.skip();
+            cx.charge(cx.json.pos() - at);
         }
         postpone
     }
@@ -195,15 +196,15 @@ impl<'s, 'a> Object<'s, 'a> {
     fn postponed(&mut self, cx: &mut Cursor<'a>) -> Option<usize> {
         let rare = self.rare.as_mut()?;
         if let Some(end) = rare.end.take() {
-            cx.seek(end);
+            cx.json.seek(end);
         }
-        cx.skip_whitespace();
-        if rare.postponed.is_empty() || cx.peek() != b'}' {
+        cx.json.skip_whitespace();
+        if rare.postponed.is_empty() || cx.json.peek() != b'}' {
             return None;
         }
-        let (index, end) = (rare.postponed.pop()?, cx.spot());
+        let (index, end) = (rare.postponed.pop()?, cx.json.position());
         (rare.end, self.repeated) = (Some(end), false);
-        cx.seek(Spot { pos: *self.seen.get(index)?, ..end });
+        cx.json.seek(Position { pos: *self.seen.get(index)?, ..end });
         Some(index)
     }
 }

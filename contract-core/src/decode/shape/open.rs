@@ -3,7 +3,8 @@
 
 use super::object::{Object, WRAPPER};
 use crate::decode::cursor::Cursor;
-use crate::decode::slips;
+use crate::decode::hints;
+use crate::json::Lexer;
 use crate::report::Code;
 
 impl<'a> Object<'_, 'a> {
@@ -11,28 +12,28 @@ impl<'a> Object<'_, 'a> {
     #[cold]
     pub(super) fn report_disguise(&self, cx: &mut Cursor<'a>) {
         let Some(rare) = self.rare.as_ref().filter(|rare| !rare.unknown.is_empty()) else { return };
-        if self.start.depth == 0 && rare.unknown.contains("properties") && slips::is_schema(cx) {
-            return cx.fault(self.at(), Code::UnknownField, |_| slips::ECHOED_SCHEMA.to_owned());
+        if self.start.depth == 0 && rare.unknown.contains("properties") && hints::is_schema(cx) {
+            return cx.fault(self.at(), Code::UnknownField, |_| hints::ECHOED_SCHEMA.to_owned());
         }
         if self.seen.iter().any(|&at| at != 0) {
             return;
         }
         // `seen` knows nothing of a flattened struct's keys.
         if !self.shape.flattened.is_empty() {
-            cx.charge(cx.pos() - self.at());
-            if slips::members(cx, self.at()).any(|(key, _)| self.shape.count(&key) > 0) {
+            cx.charge(cx.json.pos() - self.at());
+            if cx.json.members(self.at()).any(|(key, _)| self.shape.count(&key) > 0) {
                 return;
             }
         }
         let own = self.shape.spellings();
         let is_own = |key: &str| own.iter().any(|name| letters(name).eq(letters(key)));
         // An enum's tag is not among the unknown keys.
-        for (key, at) in slips::members(cx, self.at()).filter(|(key, _)| rare.unknown.contains(key)) {
-            if is_own(&key) || slips::near_miss(&key, own.iter().copied()).is_some() {
-                let message = |_: &_| slips::choices("unknown key", &key, "keys", self.shape.keys().into_iter());
+        for (key, at) in cx.json.members(self.at()).filter(|(key, _)| rare.unknown.contains(key)) {
+            if is_own(&key) || hints::near_miss(&key, own.iter().copied()).is_some() {
+                let message = |_: &_| hints::choices("unknown key", &key, "keys", self.shape.keys().into_iter());
                 return cx.fault(at, Code::UnknownField, message);
             }
-            if has_key(&mut cx.fork(at), &is_own) {
+            if has_key(&mut cx.json.fork(at), &is_own) {
                 return cx.fault(at, Code::UnknownField, |_| WRAPPER.to_owned());
             }
         }
@@ -45,10 +46,10 @@ fn letters(key: &str) -> impl Iterator<Item = char> {
 }
 
 /// Consumes a value, and tells whether it has a wanted key at any depth.
-fn has_key(scan: &mut Cursor<'_>, is_wanted: &dyn Fn(&str) -> bool) -> bool {
+fn has_key(scan: &mut Lexer<'_>, is_wanted: &dyn Fn(&str) -> bool) -> bool {
     let (opener, mut found) = (scan.peek(), false);
-    if !matches!(opener, b'[' | b'{') || scan.open(opener).is_none() {
-        scan.skim();
+    if !matches!(opener, b'[' | b'{') || scan.open().is_none() {
+        scan.skip();
         return false;
     }
     scan.until(if opener == b'{' { b'}' } else { b']' }, |scan| {

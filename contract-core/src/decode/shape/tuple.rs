@@ -30,24 +30,20 @@ impl Tuple {
             cx.skip();
         }
         if self.count != len {
-            cx.wrong_count(self.start, len, self.count);
+            wrong_count(cx, self.start, len, self.count);
         }
-        (!cx.halted()).then_some(self.start)
+        (!cx.json.halted()).then_some(self.start)
     }
 
     #[inline]
     fn advance(&mut self, cx: &mut Cursor<'_>) -> bool {
-        self.ended = self.ended || !cx.more(self.count == 0, b']');
+        self.ended = self.ended || !cx.json.more(self.count == 0, b']');
         self.count += usize::from(!self.ended);
         !self.ended
     }
 }
 
-impl Cursor<'_> {
-    #[cold]
-    pub(crate) fn wrong_count(&mut self, at: usize, expected: usize, found: usize) {
-        self.fault(at, Code::Length, |cx| {
-            format!("expected exactly {expected} items, found {found}: {}", cx.found(at))
-        });
-    }
+#[cold]
+pub(crate) fn wrong_count(cx: &mut Cursor<'_>, at: usize, expected: usize, found: usize) {
+    cx.fault(at, Code::Length, |cx| format!("expected exactly {expected} items, found {found}: {}", cx.found(at)));
 }

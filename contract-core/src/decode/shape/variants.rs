@@ -4,9 +4,10 @@ use std::any::TypeId;
 use std::fmt::Display;
 use std::num::NonZeroUsize;
 
-use super::{Entry, Object, Shape};
-use crate::decode::cursor::{Cursor, Keys, Name, Place};
-use crate::decode::slips;
+use super::{Entry, Object, Shape, at_close};
+use crate::decode::cursor::{Cursor, Place};
+use crate::decode::hints;
+use crate::json::{KeySet, Name};
 use crate::report::Code;
 use crate::report::text::quoted;
 
@@ -60,13 +61,13 @@ impl Variants {
     /// Reads a string that names a variant.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_name(&self, cx: &mut Cursor<'_>) -> Option<usize> {
-        cx.eat_any(self.tagged.iter().map(|variant| &variant.name)).or_else(|| self.look_up(cx))
+        cx.json.eat_any(self.tagged.iter().map(|variant| &variant.name)).or_else(|| self.look_up(cx))
     }
 
     fn look_up(&self, cx: &mut Cursor<'_>) -> Option<usize> {
-        let at = cx.pos();
-        if cx.peek() != b'"' && !cx.on_trial() {
-            cx.reject_value(Code::WrongType, |cx| self.choices(slips::wrong_type(cx, at, "a string"), ""));
+        let at = cx.json.pos();
+        if cx.json.peek() != b'"' && !cx.backtracking.on_trial {
+            cx.reject_value(Code::WrongType, |cx| self.choices(hints::wrong_type(cx, at, "a string"), ""));
             return None;
         }
         let text = cx.string("a string")?;
@@ -82,14 +83,14 @@ impl Variants {
     }
 
     fn choices(&self, lead: impl Display, found: &str) -> String {
-        slips::choices(lead, found, "values", self.tagged.iter().map(|variant| variant.name.text))
+        hints::choices(lead, found, "values", self.tagged.iter().map(|variant| variant.name.text))
     }
 
     /// The object at `at`, which the cursor is just past, lacks its tag.
     #[cold]
     fn missing_tag(&self, cx: &mut Cursor<'_>, at: usize, tag: &Name) {
-        cx.fault(Place { key: Some(tag.text), ..cx.at_close(at) }, Code::MissingField, |cx| {
-            let inside = slips::first_member(cx, at).and_then(|(_, value)| slips::first_member(cx, value));
+        cx.fault(Place { key: Some(tag.text), ..at_close(cx, at) }, Code::MissingField, |cx| {
+            let inside = hints::first_member(cx, at).and_then(|(_, value)| hints::first_member(cx, value));
             let wrapped = inside.is_some_and(|(key, _)| key == tag.text);
             let advice = if wrapped { " at the top level of this object, which takes no wrapper key" } else { "" };
             self.choices(format_args!("the required key {} is missing{advice}", quoted(tag.text)), "")
@@ -113,9 +114,11 @@ impl Variants {
     fn read_untagged<'a>(&'static self, cx: &mut Cursor<'a>, id: TypeId, body: Body<'_, 'a>) {
         // All tagged variants together make the first try.
         let tagged = usize::from(!self.tagged.is_empty());
-        cx.first_fit(id, tagged + self.untagged.len(), &mut |cx, index| match index.checked_sub(tagged) {
+        super::untagged::first_fit(cx, id, tagged + self.untagged.len(), &mut |cx, index| match index
+            .checked_sub(tagged)
+        {
             None => drop(self.read_tagged(cx, body)),
-            Some(index) if self.untagged.get(index).is_some_and(|variant| variant.unit) && !cx.eat_null() => {
+            Some(index) if self.untagged.get(index).is_some_and(|variant| variant.unit) && !cx.json.eat_null() => {
                 cx.wrong_type::<()>("null");
             }
             Some(index) => body(cx, self.tagged.len() + index),
@@ -124,8 +127,8 @@ impl Variants {
 
     /// `"unit"` or `{"variant": data}`.
     fn read_external<'a>(&self, cx: &mut Cursor<'a>, body: Body<'_, 'a>) -> Option<()> {
-        let at = cx.pos();
-        if cx.peek() == b'"' {
+        let at = cx.json.pos();
+        if cx.json.peek() == b'"' {
             let index = self.read_name(cx)?;
             if self.is_unit(index) {
                 body(cx, index);
@@ -134,28 +137,28 @@ impl Variants {
             }
             return None;
         }
-        if cx.peek() != b'{' && !cx.on_trial() {
+        if cx.json.peek() != b'{' && !cx.backtracking.on_trial {
             cx.reject_value(Code::WrongType, |cx| {
-                self.choices(slips::wrong_type(cx, at, "a name, or an object with a name as its key"), "")
+                self.choices(hints::wrong_type(cx, at, "a name, or an object with a name as its key"), "")
             });
             return None;
         }
         cx.open(b'{')?;
-        if !cx.more(true, b'}') {
+        if !cx.json.more(true, b'}') {
             cx.fault(at, Code::MissingField, |_| self.choices("expected one key, to name the variant", ""));
             return None;
         }
-        let key = cx.at_key()?;
+        let key = cx.json.at_key()?;
         let index = self.read_name(cx);
         if index.is_some_and(|index| self.is_unit(index)) {
             cx.expected(at, Code::WrongType, "this name alone, as a string");
         }
-        cx.colon();
+        cx.json.colon();
         match index {
             Some(index) if !self.is_unit(index) => body(cx, index),
             _ => cx.skip(),
         }
-        if cx.more(false, b'}') {
+        if cx.json.more(false, b'}') {
             reject_further_keys(cx, key);
         }
         None
@@ -164,26 +167,26 @@ impl Variants {
     /// `{"tag": "variant", ...fields}`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_internal<'a>(&self, cx: &mut Cursor<'a>, tag: &'static Name, body: Body<'_, 'a>) -> Option<()> {
-        let spot = cx.spot();
+        let position = cx.json.position();
         cx.open(b'{')?;
-        let is_first = cx.eat_any([tag]).is_some();
-        let late = if is_first { None } else { skim_to_key(cx, tag) };
+        let is_first = cx.json.eat_any([tag]).is_some();
+        let late = if is_first { None } else { skip_to_key(cx, tag) };
         let index = if is_first || late.is_some() {
-            cx.colon();
+            cx.json.colon();
             self.read_name(cx)
         } else {
-            self.missing_tag(cx, spot.pos, tag);
+            self.missing_tag(cx, position.pos, tag);
             None
         };
         let Some(index) = index else {
-            cx.seek(spot);
+            cx.json.seek(position);
             cx.skip();
             return None;
         };
         if late.is_some() {
-            cx.rewind(spot, cx.pos());
+            cx.rewind(position, cx.json.pos());
         }
-        cx.entry = Entry::Tagged { start: spot.pos, tag, late };
+        cx.entry = Entry::Tagged { start: position.pos, tag, late };
         if self.is_unit(index) {
             self.read_no_fields(cx);
         }
@@ -205,7 +208,7 @@ impl Variants {
                 (0, _) => variant = self.read_name(cx),
                 (_, None) => cx.skip(),
                 (_, Some(index)) if !self.is_unit(index) => body(cx, index),
-                (_, Some(_)) if cx.eat_null() => {}
+                (_, Some(_)) if cx.json.eat_null() => {}
                 (_, Some(_)) => drop(cx.wrong_type::<()>("null")),
             }
         }
@@ -220,15 +223,15 @@ impl Variants {
 
 /// Looks through a just opened object for `key`, and gives its offset. It stops after the key, or
 /// else after the object.
-fn skim_to_key(cx: &mut Cursor<'_>, key: &Name) -> Option<NonZeroUsize> {
+fn skip_to_key(cx: &mut Cursor<'_>, key: &Name) -> Option<NonZeroUsize> {
     let mut first = true;
-    while cx.more(std::mem::take(&mut first), b'}') {
-        let at = cx.at_key()?;
-        if cx.eat_any([key]).is_some() || cx.string("")? == key.text {
+    while cx.json.more(std::mem::take(&mut first), b'}') {
+        let at = cx.json.at_key()?;
+        if cx.json.eat_any([key]).is_some() || cx.string("")? == key.text {
             return NonZeroUsize::new(at);
         }
-        cx.colon();
-        cx.skim();
+        cx.json.colon();
+        cx.json.skip();
     }
     None
 }
@@ -236,19 +239,19 @@ fn skim_to_key(cx: &mut Cursor<'_>, key: &Name) -> Option<NonZeroUsize> {
 /// Reports the rest of an object that should have had only the key at `first`.
 #[cold]
 fn reject_further_keys(cx: &mut Cursor<'_>, first: usize) {
-    let mut keys = Keys::default();
-    if let Some((_, key)) = cx.fork(first).key() {
+    let mut keys = KeySet::default();
+    if let Some((_, key)) = cx.json.fork(first).key() {
         keys.insert(key);
     }
-    while let Some((at, key)) = cx.key() {
+    while let Some((at, key)) = cx.json.key() {
         if keys.insert(key) {
             cx.fault(at, Code::UnknownField, |_| "only one variant may be given".to_owned());
         } else {
             cx.duplicate_key(at);
         }
-        cx.colon();
+        cx.json.colon();
         cx.skip();
-        if !cx.more(false, b'}') {
+        if !cx.json.more(false, b'}') {
             break;
         }
     }

@@ -1,7 +1,8 @@
 //! The object that a list or a union travels in, for providers that take only an object as the root.
 
 use super::{Object, Shape};
-use crate::decode::cursor::{Cursor, Name};
+use crate::decode::cursor::Cursor;
+use crate::json::Name;
 
 pub(crate) const WRAPPER_KEY: &str = "value";
 

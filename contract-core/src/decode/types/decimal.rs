@@ -8,10 +8,10 @@ use serde_json::Value;
 
 use crate::decode::Decode;
 use crate::decode::cursor::Cursor;
-use crate::decode::digits::Digits;
 use crate::decode::identity::Identity;
 use crate::decode::rules::range::{IntoBound, Ranged};
 use crate::decode::rules::{Number, Pattern};
+use crate::json::Digits;
 use crate::report::Code;
 use crate::schema::Walk;
 use crate::schema::patterns::DECIMAL;
@@ -21,8 +21,8 @@ static STRING: Pattern = Pattern::new(DECIMAL, DECIMAL);
 
 impl<C: ?Sized> Decode<C> for Decimal {
     fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-        let at = cx.pos();
-        let value = if cx.peek() != b'"' {
+        let at = cx.json.pos();
+        let value = if cx.json.peek() != b'"' {
             exact(cx.number("a number")?)
         } else {
             let text = cx.string("a number")?;

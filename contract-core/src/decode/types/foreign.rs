@@ -28,13 +28,13 @@ impl<T: DeserializeOwned + JsonSchema, C: ?Sized> Reader<C> for Foreign<T> {
     type Value = T;
 
     fn read(&self, cx: &mut Cursor<'_>, _: &C) -> Option<T> {
-        let (at, mark) = (cx.pos(), cx.mark());
+        let (at, mark) = (cx.json.pos(), cx.mark());
         // Syntax, depth and duplicate keys are judged here, as for any other value.
         cx.skip();
         if !cx.clean_since(mark) {
             return None;
         }
-        let mut json = serde_json::Deserializer::from_str(cx.since(at));
+        let mut json = serde_json::Deserializer::from_str(cx.json.since(at));
         T::deserialize(Strict(&mut json)).map_err(|error| unreadable(cx, at, &error)).ok()
     }
 

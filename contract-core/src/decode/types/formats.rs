@@ -26,7 +26,7 @@ impl Format {
     }
 
     fn read<T>(&self, cx: &mut Cursor<'_>, parse: impl FnOnce(&str) -> Option<T>) -> Option<T> {
-        let at = cx.pos();
+        let at = cx.json.pos();
         let text = cx.string(self.expected)?;
         if !self.pattern.is_match(&text) {
             cx.expected(at, Code::Format, self.expected);

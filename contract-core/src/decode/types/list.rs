@@ -12,6 +12,7 @@ use crate::decode::cursor::Cursor;
 use crate::decode::identity::Identity;
 use crate::decode::reader::{Plain, Probe, Reader, Rules};
 use crate::decode::rules::{Length, Unit, unique};
+use crate::decode::shape::wrong_count;
 use crate::decode::{Decode, Root};
 use crate::report::Code;
 use crate::schema::Walk;
@@ -125,10 +126,10 @@ fn read_items<C: ?Sized, R: Reader<C>>(item: &R, cx: &mut Cursor<'_>, ctx: &C, m
     let mark = cx.mark();
     let at = cx.open(b'[')?;
     // A view of the first `most` would pass for the whole list.
-    let most = if cx.is_drafting() { usize::MAX } else { most };
+    let most = if cx.view.is_some() { usize::MAX } else { most };
     let (mut items, mut whole, mut last) = (Vec::new(), true, at + 1);
     cx.until(b']', |cx| {
-        let (start, allocated) = (cx.pos(), cx.allocated());
+        let (start, heap_left) = (cx.json.pos(), cx.memory.heap_left);
         match item.read(cx, ctx) {
             Some(value) if cx.clean_since(mark) && items.len() < most && cx.allocate(size_of::<R::Value>()) => {
                 items.push(value);
@@ -136,17 +137,18 @@ fn read_items<C: ?Sized, R: Reader<C>>(item: &R, cx: &mut Cursor<'_>, ctx: &C, m
             }
             _ => {
                 whole = false;
-                cx.free_to(allocated);
+                cx.memory.heap_left = heap_left;
             }
         }
     });
-    (cx.drafts_list(at, last) || whole && cx.clean_since(mark)).then_some(items)
+    let is_shown = cx.view.as_mut().is_some_and(|view| !cx.backtracking.on_trial && view.shows_list(at, last));
+    (is_shown || whole && cx.clean_since(mark)).then_some(items)
 }
 
 /// A set never drops a repeat silently.
 fn into_set<T, S: FromIterator<T> + Length>(items: Option<Vec<T>>, cx: &mut Cursor<'_>, at: usize) -> Option<S> {
     let Some(items) = items else {
-        if !cx.halted() {
+        if !cx.json.halted() {
             unique::check_written(cx, at);
         }
         return None;
@@ -165,10 +167,10 @@ fn into_set<T, S: FromIterator<T> + Length>(items: Option<Vec<T>>, cx: &mut Curs
 fn into_array<T, const N: usize>(items: Option<Vec<T>>, cx: &mut Cursor<'_>, at: usize) -> Option<[T; N]> {
     let array = items.and_then(|items| items.try_into().ok());
     if array.is_none()
-        && !cx.halted()
+        && !cx.json.halted()
         && let Some(count) = Unit::ITEMS.written(cx, at).filter(|&count| count != N)
     {
-        cx.wrong_count(at, N, count);
+        wrong_count(cx, at, N, count);
     }
     array
 }
@@ -197,7 +199,7 @@ macro_rules! lists {
         impl<C: ?Sized, T, $($param)*> Gather<C> for $ty where $($bound)* {
             #[inline]
             fn gather<R: Reader<C, Value = T>>(item: &R, cx: &mut Cursor<'_>, ctx: &C, most: usize) -> Option<Self> {
-                let at = cx.pos();
+                let at = cx.json.pos();
                 $build(read_items(item, cx, ctx, most.min($most)), cx, at)
             }
 

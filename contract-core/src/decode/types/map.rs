@@ -6,11 +6,12 @@ use std::hash::{BuildHasher, Hash};
 use schemars::{Schema, json_schema};
 
 use super::list::{Collection, Gather, collection};
-use crate::decode::cursor::{Cursor, Keys};
+use crate::decode::cursor::Cursor;
 use crate::decode::identity::Identity;
 use crate::decode::reader::{Plain, Reader};
 use crate::decode::rules::{Length, Unit};
 use crate::decode::{Decode, Root};
+use crate::json::KeySet;
 use crate::report::Code;
 use crate::schema::Walk;
 
@@ -34,7 +35,7 @@ fn read_key<K: MapKey + Decode<C>, C: ?Sized>(cx: &mut Cursor<'_>, ctx: &C, at: 
         return Plain::NEW.read_clean(cx, ctx);
     }
     let text = cx.string("a string")?;
-    // One spelling for each number, so that the pattern in the schema is the whole truth.
+    // One spelling for each number, so that the schema's pattern accepts exactly the same keys.
     let plain = match text.strip_prefix('-').unwrap_or(&text).as_bytes() {
         [b'1'..=b'9', rest @ ..] => rest.iter().all(u8::is_ascii_digit),
         _ => text == "0",
@@ -59,22 +60,22 @@ fn read_entries<K: MapKey + Decode<C>, C: ?Sized, R: Reader<C>>(
     let mark = cx.mark();
     cx.open(b'{')?;
     // The map itself remembers every other key.
-    let mut failed = Keys::default();
+    let mut failed = KeySet::default();
     let mut count = 0;
     cx.until(b'}', |cx| {
-        let Some(at) = cx.at_key() else { return };
+        let Some(at) = cx.json.at_key() else { return };
         let key = read_key::<K, C>(cx, ctx, at);
-        cx.colon();
+        cx.json.colon();
         count += 1;
-        let allocated = cx.allocated();
+        let heap_left = cx.memory.heap_left;
         let value = item.read(cx, ctx).filter(|_| count <= most && cx.allocate(size_of::<(K, R::Value)>()));
         if value.is_none() {
-            cx.free_to(allocated);
+            cx.memory.heap_left = heap_left;
         }
         let whole = key.is_some() && value.is_some();
         let mut new = key.is_none_or(|key| insert(key, value));
         if (!whole || !failed.is_empty())
-            && let Some((_, text)) = cx.fork(at).key()
+            && let Some((_, text)) = cx.json.fork(at).key()
         {
             new &= if whole { !failed.contains(&text) } else { failed.insert(text) };
         }

@@ -1,4 +1,4 @@
-//! Decoders for the types that a contract is built from.
+//! [`Decode`](super::Decode) for the types that a contract is built from. Start at `scalar.rs`.
 
 mod foreign;
 #[cfg(any(feature = "chrono", feature = "jiff", feature = "url", feature = "uuid"))]

@@ -9,9 +9,9 @@ use schemars::{Schema, json_schema};
 use super::MapKey;
 use crate::decode::Decode;
 use crate::decode::cursor::Cursor;
-use crate::decode::digits::Digits;
 use crate::decode::identity::Identity;
 use crate::decode::rules::Number;
+use crate::json::Digits;
 use crate::report::Code;
 use crate::schema::{Walk, patterns};
 
@@ -21,12 +21,12 @@ fn integer<T: TryFrom<i64> + TryFrom<i128> + TryFrom<u128>>(
     cx: &mut Cursor<'_>,
     limits: fn() -> [Number; 2],
 ) -> Option<T> {
-    cx.plain_number(|number| T::try_from(number.integer()?).ok()).or_else(|| any_integer(cx, limits))
+    cx.json.plain_number(|number| T::try_from(number.integer()?).ok()).or_else(|| any_integer(cx, limits))
 }
 
 #[inline(never)]
 fn any_integer<T: TryFrom<i128> + TryFrom<u128>>(cx: &mut Cursor<'_>, limits: fn() -> [Number; 2]) -> Option<T> {
-    let at = cx.pos();
+    let at = cx.json.pos();
     let text = cx.number("an integer")?;
     if let Some(value) = text.parse::<i128>().ok().and_then(|plain| T::try_from(plain).ok()) {
         return Some(value);
@@ -50,7 +50,7 @@ fn any_integer<T: TryFrom<i128> + TryFrom<u128>>(cx: &mut Cursor<'_>, limits: fn
 /// Parses straight to the width of `T`, so that the number is rounded once.
 #[inline(never)]
 fn any_float<T: FromStr + Into<f64> + LowerExp + Copy>(cx: &mut Cursor<'_>, max: T) -> Option<T> {
-    let at = cx.pos();
+    let at = cx.json.pos();
     let value = cx.number("a number")?.parse().ok().filter(|&value: &T| value.into().is_finite());
     if value.is_none() {
         cx.expected(at, Code::OutOfRange, format_args!("a number no larger than {max:e} in size"));
@@ -82,7 +82,7 @@ macro_rules! integers {
         impl<C: ?Sized> Decode<C> for NonZero<$ty> {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-                let at = cx.pos();
+                let at = cx.json.pos();
                 let value = Self::new(integer(cx, || [Self::MIN.into(), Self::MAX.into()])?);
                 if value.is_none() {
                     cx.expected(at, Code::OutOfRange, "an integer other than 0");
@@ -123,20 +123,17 @@ macro_rules! integers {
 
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
-/// The nearest `f32` to whatever number has `double` as its nearest `f64`, if that can be told.
-#[inline]
-fn single(double: f64) -> Option<f32> {
-    const DROPPED: u32 = f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS;
-    let is_halfway = double.to_bits().trailing_zeros() == DROPPED - 1;
-    Some(double as f32).filter(|single| !is_halfway && (single.is_normal() || double == 0.0))
-}
-
 macro_rules! floats {
-    ($($ty:ty, $narrow:expr => $schema:expr;)*) => {$(
+    ($($ty:ty => $schema:expr;)*) => {$(
         impl<C: ?Sized> Decode<C> for $ty {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-                cx.plain_number(|number| number.float().and_then($narrow)).or_else(|| any_float(cx, Self::MAX))
+                let at = cx.json.pos();
+                match cx.json.plain_number(|number| Some(number.ratio(Self::MANTISSA_DIGITS))) {
+                    Some(Some((digits, power))) => Some(digits as Self / power as Self),
+                    Some(None) => cx.json.since(at).parse().ok(),
+                    None => any_float(cx, Self::MAX),
+                }
             }
 
             fn identify(&self, identity: &mut Identity, _: &C) {
@@ -152,6 +149,6 @@ macro_rules! floats {
 }
 
 floats! {
-    f32, single => bounded("number", f32::MIN, f32::MAX);
-    f64, Some => json_schema!({ "type": "number" });
+    f32 => bounded("number", f32::MIN, f32::MAX);
+    f64 => json_schema!({ "type": "number" });
 }

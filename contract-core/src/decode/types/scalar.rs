@@ -18,7 +18,11 @@ macro_rules! strings {
         impl<C: ?Sized> Decode<C> for $ty {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-                cx.string("a string").or_else(|| cx.growing_string()).map(|text| text.into_owned().into())
+                cx.string("a string").map(|text| text.into_owned().into())
+            }
+
+            fn from_text_so_far(text: String) -> Option<Self> {
+                Some(text.into())
             }
 
             fn identify(&self, identity: &mut Identity, _: &C) {
@@ -38,7 +42,7 @@ strings!(String, Box<str>, Rc<str>, Arc<str>, Cow<'static, str>);
 
 impl<C: ?Sized> Decode<C> for char {
     fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-        let at = cx.pos();
+        let at = cx.json.pos();
         let text = cx.string("a string")?;
         text.parse().map_err(|_| cx.expected(at, Code::Length, "exactly one character")).ok()
     }
@@ -57,7 +61,7 @@ impl MapKey for char {}
 impl<C: ?Sized> Decode<C> for bool {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-        cx.plain_bool().or_else(|| cx.wrong_type("true or false"))
+        cx.json.plain_bool().or_else(|| cx.wrong_type("true or false"))
     }
 
     fn identify(&self, identity: &mut Identity, _: &C) {
@@ -73,7 +77,7 @@ impl<C: ?Sized> Decode<C> for () {
     const NULLABLE: bool = true;
 
     fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-        if cx.eat_null() { Some(()) } else { cx.wrong_type("null") }
+        if cx.json.eat_null() { Some(()) } else { cx.wrong_type("null") }
     }
 
     fn identify(&self, identity: &mut Identity, _: &C) {

@@ -17,13 +17,14 @@ impl<C: ?Sized> Decode<C> for Value {
     const NULLABLE: bool = true;
 
     fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-        match cx.peek() {
+        match cx.json.peek() {
             b'"' => String::decode(cx, &()).map(Self::String),
             b'[' => Vec::decode(cx, &()).map(Self::Array),
             b'{' => Map::decode(cx, &()).map(Self::Object),
             b't' | b'f' => bool::decode(cx, &()).map(Self::Bool),
             b'n' => <()>::decode(cx, &()).map(|()| Self::Null),
             _ => cx
+                .json
                 .plain_number(|number| number.integer().filter(|&whole| whole != 0).map(Self::from))
                 .or_else(|| any_number(cx)),
         }
@@ -43,6 +44,10 @@ impl<C: ?Sized> Decode<C> for Value {
         }
     }
 
+    fn from_text_so_far(text: String) -> Option<Self> {
+        Some(text.into())
+    }
+
     /// The empty object, since some clients choke on the schema `true`.
     fn describe(_: &mut Walk, _: &C) -> Schema {
         json_schema!({})
@@ -50,9 +55,9 @@ impl<C: ?Sized> Decode<C> for Value {
 }
 
 fn any_number(cx: &mut Cursor<'_>) -> Option<Value> {
-    let at = cx.pos();
+    let at = cx.json.pos();
     let float = f64::decode(cx, &())?;
-    let text = cx.since(at);
+    let text = cx.json.since(at);
     let whole = text.parse::<u64>().map(Value::from).or_else(|_| text.parse::<i64>().map(Value::from));
     Some(whole.ok().filter(|_| text != "-0").unwrap_or(float.into()))
 }
@@ -62,12 +67,12 @@ impl<C: ?Sized> Decode<C> for Map<String, Value> {
         cx.open(b'{')?;
         let mut map = Self::new();
         cx.until(b'}', |cx| {
-            let Some((at, key)) = cx.key() else { return };
-            cx.colon();
+            let Some((at, key)) = cx.json.key() else { return };
+            cx.json.colon();
             // The cursor remembers a failure, so what stands in for the value is never seen.
             let value = Value::decode(cx, &()).unwrap_or_default();
             if cx.allocate(size_of::<(String, Value)>()) && map.insert(key.into_owned(), value).is_some() {
-                cx.despite_the_end(|cx| cx.duplicate_key(at));
+                cx.ignoring_end(|cx| cx.duplicate_key(at));
             }
         });
         Some(map)

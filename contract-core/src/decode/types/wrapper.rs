@@ -34,10 +34,27 @@ impl<T: Decode<C>, C: ?Sized> Decode<C> for Option<T> {
         Nullable(Plain::NEW).vet(self, cx, ctx);
     }
 
+    fn from_text_so_far(text: String) -> Option<Self> {
+        T::from_text_so_far(text).map(Some)
+    }
+
     #[inline]
     fn absent() -> Option<Self> {
         Some(None)
     }
+}
+
+#[inline]
+fn behind_pointer<T: Decode<C>, C: ?Sized>(cx: &mut Cursor<'_>, ctx: &C) -> Option<T> {
+    // A type that holds itself directly would recur without ever opening a bracket.
+    if cx.memory.pointers > 32 + 4 * cx.json.position().depth || cx.memory.is_out_of_stack() {
+        cx.json.halt(crate::json::Error::TooDeep);
+        return None;
+    }
+    cx.memory.pointers += 1;
+    let value = T::decode(cx, ctx);
+    cx.memory.pointers -= 1;
+    value.filter(|_| cx.allocate(size_of::<T>()))
 }
 
 macro_rules! pointers {
@@ -47,7 +64,7 @@ macro_rules! pointers {
 
             #[inline]
             fn decode(cx: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
-                cx.indirect(|cx| T::decode(cx, ctx)).map(Self::new)
+                behind_pointer(cx, ctx).map(Self::new)
             }
 
             fn identify(&self, identity: &mut Identity, ctx: &C) {
@@ -60,6 +77,10 @@ macro_rules! pointers {
 
             fn vet(&self, cx: &mut Cursor<'_>, ctx: &C) {
                 T::vet(self, cx, ctx);
+            }
+
+            fn from_text_so_far(text: String) -> Option<Self> {
+                T::from_text_so_far(text).map(Self::new)
             }
 
             fn absent() -> Option<Self> {

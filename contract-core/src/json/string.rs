@@ -4,26 +4,30 @@ use std::borrow::Cow;
 
 use jiter::Jiter;
 
-use super::Cursor;
+use super::Lexer;
 use super::scan::{BLOCK, plain_end};
 
-impl<'a> Cursor<'a> {
-    /// The next value, which should be a string.
+impl<'a> Lexer<'a> {
+    /// The string whose opening quote is next.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn string(&mut self, expected: &'static str) -> Option<Cow<'a, str>> {
-        if self.peek() != b'"' {
-            return self.wrong_type(expected);
-        }
+    pub fn string(&mut self) -> Option<Cow<'a, str>> {
         self.plain_string().map(Cow::Borrowed).or_else(|| self.escaped_string().map(Cow::Owned))
+    }
+
+    /// As much of the string at `at` as the text has.
+    pub fn string_so_far(&self, at: usize) -> String {
+        let mut value = String::new();
+        unescape(self.text, at + 1, &mut value);
+        value
     }
 
     /// Consumes a string, and checks its escapes without decoding them.
     #[inline]
-    pub(crate) fn skip_string(&mut self) -> Option<()> {
+    pub fn skip_string(&mut self) -> Option<()> {
         self.plain_string().map(drop).or_else(|| self.any_string())
     }
 
-    /// A string without escapes. The cursor is at its opening quote.
+    /// A string without escapes. The lexer is at its opening quote.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn plain_string(&mut self) -> Option<&'a str> {
         let end = plain_end(self.text.as_bytes(), self.pos + 1);
@@ -42,7 +46,7 @@ impl<'a> Cursor<'a> {
         self.scratch.reserve(self.rest().len().min(ROOM));
         let end = unescape(self.text, self.pos + 1, &mut self.scratch);
         if self.byte(end) != b'"' {
-            // For what is wrong with it.
+            // jiter says what is wrong with it.
             self.any_string();
             return None;
         }
@@ -67,7 +71,7 @@ impl<'a> Cursor<'a> {
 
 /// Decodes a string from `at` up to its closing quote, a bad escape or the end of `text`, and tells
 /// where that is. jiter can decode too, but it would check the UTF-8 again.
-pub(super) fn unescape(text: &str, mut at: usize, out: &mut String) -> usize {
+fn unescape(text: &str, mut at: usize, out: &mut String) -> usize {
     let bytes = text.as_bytes();
     // A local, which can stay in registers.
     let mut value = std::mem::take(out);

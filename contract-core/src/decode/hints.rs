@@ -1,4 +1,4 @@
-//! Naming the mistakes that models make again and again. Nothing here mends one.
+//! Naming the mistakes that models make again and again. They are only named, never corrected.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -59,7 +59,7 @@ pub fn in_json(before: &str, after: &str) -> Option<&'static str> {
 pub fn wrong_type(cx: &Cursor<'_>, at: usize, expected: &str) -> String {
     let found = cx.found(at);
     let inside = found.strip_prefix('"').map(|text| text.trim_end_matches('"').trim_start_matches(['\\', 'n', ' ']));
-    let (what, advice) = match (cx.byte(at), inside) {
+    let (what, advice) = match (cx.json.byte(at), inside) {
         (_, Some(text)) if opens_json(text, expected) => {
             ("the string ", "; it was sent as JSON inside a string, so write it without the quotes and escapes")
         }
@@ -72,7 +72,7 @@ pub fn wrong_type(cx: &Cursor<'_>, at: usize, expected: &str) -> String {
         }
         (b'"', _) => ("the string ", ""),
         (b'{', _)
-            if expected == "an array" && first_member(cx, at).is_some_and(|(_, value)| cx.byte(value) == b'[') =>
+            if expected == "an array" && first_member(cx, at).is_some_and(|(_, value)| cx.json.byte(value) == b'[') =>
         {
             ("the object ", "; send the array itself, with no wrapper key")
         }
@@ -88,24 +88,8 @@ fn opens_json(text: &str, expected: &str) -> bool {
     text.starts_with(['[', '{']) && (expected.contains("array") || expected.contains("object"))
 }
 
-/// Each key of the object at `at`, if that is one, with the offset of its value.
-pub fn members<'a>(cx: &Cursor<'a>, at: usize) -> impl Iterator<Item = (Cow<'a, str>, usize)> + use<'a> {
-    let (mut scan, mut first) = (cx.fork(at), true);
-    scan.skip_whitespace();
-    let is_object = scan.peek() == b'{' && scan.open(b'{').is_some();
-    std::iter::from_fn(move || {
-        if !first {
-            scan.skim();
-        }
-        (is_object && scan.more(std::mem::take(&mut first), b'}')).then_some(())?;
-        let (_, key) = scan.key()?;
-        scan.colon();
-        Some((key, scan.pos()))
-    })
-}
-
 pub fn first_member<'a>(cx: &Cursor<'a>, at: usize) -> Option<(Cow<'a, str>, usize)> {
-    members(cx, at).next()
+    cx.json.members(at).next()
 }
 
 /// `lead`, then a word on the name that `found` was probably meant to be, then all the `names`.
@@ -128,7 +112,7 @@ pub fn choices<'n>(
 
 /// The nearest name that is near, and its edit distance, with no regard to letter case.
 pub fn near_miss<'n>(found: &str, names: impl Iterator<Item = &'n str>) -> Option<(usize, &'n str)> {
-    // Edit distance is quadratic, and nothing this long is a slip of the pen.
+    // Edit distance is quadratic, and a typing mistake is never this long.
     let found = head(found, 80);
     let most = found.chars().count() / 3;
     // One edit adds at most one letter and removes at most one, which rules out most names cheaply.
@@ -147,12 +131,12 @@ pub const ECHOED_SCHEMA: &str = "this is the schema itself; send data that follo
 /// Whether the reply is a JSON Schema where an instance of one was wanted.
 pub fn is_schema(cx: &Cursor<'_>) -> bool {
     let mut structure = false;
-    for (key, at) in members(cx, 0) {
+    for (key, at) in cx.json.members(0) {
         match &*key {
             "$schema" => structure = true,
             "properties" => structure |= first_member(cx, at).is_some_and(|(_, value)| is_subschema(cx, value)),
             "items" | "additionalProperties" => structure |= is_subschema(cx, at),
-            "anyOf" | "oneOf" => structure |= cx.byte(at) == b'[' && is_subschema(cx, at + 1),
+            "anyOf" | "oneOf" => structure |= cx.json.byte(at) == b'[' && is_subschema(cx, at + 1),
             "type" | "title" | "description" | "required" | "propertyNames" | "$defs" | "$id" | "enum" | "allOf"
             | "if" | "then" | "minItems" | "maxItems" | "uniqueItems" => {}
             _ => return false,

@@ -1,14 +1,14 @@
-//! From the offsets of faults to their paths, in one more pass over the text.
+//! From offsets to paths, in one more pass over the text.
 
 use smallvec::SmallVec;
 
+use super::Lexer;
 use super::scan::each_mark;
-use super::{Cursor, NOWHERE};
 use crate::report::{Path, Segment};
 
 /// Finds the path at each of a series of offsets. The text before each is known to be JSON.
-pub(super) struct Locator<'a> {
-    scan: Cursor<'a>,
+pub(crate) struct Locator<'a> {
+    scan: Lexer<'a>,
     /// The arrays and objects that the scan is inside.
     open: SmallVec<[Open; 8]>,
 }
@@ -23,8 +23,8 @@ struct Open {
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(cx: &Cursor<'a>) -> Self {
-        Self { scan: cx.fork(0), open: SmallVec::new() }
+    pub fn new(json: &Lexer<'a>) -> Self {
+        Self { scan: json.fork(0), open: SmallVec::new() }
     }
 
     /// The path of the value or key at `target`, which is not before the last target.
@@ -40,7 +40,7 @@ impl<'a> Locator<'a> {
     fn advance(&mut self, target: usize) {
         let Self { scan, open } = self;
         let start = std::mem::replace(&mut scan.pos, target);
-        let (mut in_string, mut escaped) = (false, NOWHERE);
+        let (mut in_string, mut escaped) = (false, usize::MAX);
         each_mark(scan.text.as_bytes().get(start..target).unwrap_or_default(), |offset| {
             let at = start + offset;
             match (scan.byte(at), open.last_mut()) {
@@ -61,13 +61,13 @@ impl<'a> Locator<'a> {
 }
 
 impl Open {
-    fn segment(&mut self, cx: &Cursor<'_>) -> Option<Segment> {
+    fn segment(&mut self, json: &Lexer<'_>) -> Option<Segment> {
         if !self.is_object {
             return Some(Segment::Index(self.commas));
         }
         let at = self.key?;
         if self.decoded.as_ref().is_none_or(|(decoded_at, _)| *decoded_at != at) {
-            self.decoded = Some((at, Segment::Key(cx.fork(at).string("")?.into())));
+            self.decoded = Some((at, Segment::Key(json.fork(at).string()?.into())));
         }
         self.decoded.as_ref().map(|(_, segment)| segment.clone())
     }

@@ -1,6 +1,6 @@
 //! The guess at a key or an enum value: one comparison against the text as it should be written.
 
-use super::Cursor;
+use super::Lexer;
 
 /// A key or a variant's name, as it is on the wire.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +43,7 @@ impl Name {
     }
 }
 
-impl Cursor<'_> {
+impl Lexer<'_> {
     /// Consumes the first of `names` that is next, unescaped and in its quotes.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn eat_any<'n>(&mut self, names: impl IntoIterator<Item = &'n Name>) -> Option<usize> {

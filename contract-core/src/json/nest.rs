@@ -5,18 +5,14 @@ use std::collections::HashSet;
 
 use smallvec::SmallVec;
 
-use super::{Cursor, Halt};
-use crate::report::Code;
+use super::{Error, Lexer};
 
-impl<'a> Cursor<'a> {
-    /// Steps into the next value, which should start with `bracket`. Gives the bracket's offset.
+impl<'a> Lexer<'a> {
+    /// Steps into the array or object that is next, and gives its bracket's offset.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn open(&mut self, bracket: u8) -> Option<usize> {
-        if self.peek() != bracket {
-            return self.wrong_type(if bracket == b'[' { "an array" } else { "an object" });
-        }
-        if self.depth >= self.limits.depth || self.is_out_of_stack() {
-            self.stop(Halt::TooDeep);
+    pub fn open(&mut self) -> Option<usize> {
+        if self.depth >= self.max_depth {
+            self.halt(Error::TooDeep);
             return None;
         }
         let at = self.pos;
@@ -27,7 +23,7 @@ impl<'a> Cursor<'a> {
 
     /// Moves to the next item or member, or past `bracket` if there is none.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn more(&mut self, first: bool, bracket: u8) -> bool {
+    pub fn more(&mut self, first: bool, bracket: u8) -> bool {
         if !first && self.eat(b',') {
             return true;
         }
@@ -60,7 +56,7 @@ impl<'a> Cursor<'a> {
 
     /// Calls `each` for what is left of an array or object that has just been opened.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn until(&mut self, bracket: u8, mut each: impl FnMut(&mut Self)) {
+    pub fn until(&mut self, bracket: u8, mut each: impl FnMut(&mut Self)) {
         let mut first = true;
         while self.more(std::mem::take(&mut first), bracket) {
             each(self);
@@ -68,79 +64,69 @@ impl<'a> Cursor<'a> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn at_key(&mut self) -> Option<usize> {
+    pub fn at_key(&mut self) -> Option<usize> {
         if self.peek() == b'"' { Some(self.pos) } else { self.unexpected("expected a key in double quotes") }
     }
 
     /// The next key, unescaped, and its offset.
     #[inline]
-    pub(crate) fn key(&mut self) -> Option<(usize, Cow<'a, str>)> {
-        Some((self.at_key()?, self.string("")?))
+    pub fn key(&mut self) -> Option<(usize, Cow<'a, str>)> {
+        Some((self.at_key()?, self.string()?))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn colon(&mut self) {
+    pub fn colon(&mut self) {
         if !self.eat(b':') {
             self.unexpected::<()>("expected `:`");
         }
     }
 
-    #[cold]
-    pub(crate) fn duplicate_key(&mut self, at: usize) {
-        self.fault(at, Code::DuplicateKey, |_| "this key is given more than once; write it once".to_owned());
+    /// Each key of the object at `at`, if that is one, with the offset of its value.
+    pub fn members(&self, at: usize) -> impl Iterator<Item = (Cow<'a, str>, usize)> + use<'a> {
+        let (mut scan, mut first) = (self.fork(at), true);
+        scan.skip_whitespace();
+        let is_object = scan.peek() == b'{' && scan.open().is_some();
+        std::iter::from_fn(move || {
+            if !first {
+                scan.skip();
+            }
+            (is_object && scan.more(std::mem::take(&mut first), b'}')).then_some(())?;
+            let (_, key) = scan.key()?;
+            scan.colon();
+            Some((key, scan.pos))
+        })
     }
 
-    /// Consumes a value that no type reads. Its duplicate keys are still faults.
-    pub(crate) fn skip(&mut self) {
-        self.pass(true);
-    }
-
-    /// Consumes a value that is read at another time, and so reports only its syntax.
-    #[inline]
-    pub(crate) fn skim(&mut self) {
-        self.pass(false);
-    }
-
-    fn pass(&mut self, duplicates: bool) -> Option<()> {
+    /// Consumes a value, and checks only its syntax.
+    pub fn skip(&mut self) {
         match self.peek() {
             b'"' => self.skip_string(),
-            b'-' | b'0'..=b'9' => self.plain_number(|_| Some(())).or_else(|| self.number("").map(drop)),
+            b'-' | b'0'..=b'9' => self.plain_number(|_| Some(())).or_else(|| self.number().map(drop)),
             b't' => self.literal("true"),
             b'f' => self.literal("false"),
             b'n' => self.literal("null"),
-            b'[' => self.open(b'[').map(|_| {
-                self.until(b']', |cx| {
-                    cx.pass(duplicates);
-                });
-            }),
-            b'{' => self.open(b'{').map(|_| self.pass_members(duplicates)),
+            b'[' => self.open().map(|_| self.until(b']', Self::skip)),
+            b'{' => self.open().map(|_| self.until(b'}', Self::skip_member)),
             _ => self.unexpected("expected a value"),
-        }
+        };
     }
 
-    fn pass_members(&mut self, duplicates: bool) {
-        let mut keys = Keys::default();
-        self.until(b'}', |cx| {
-            if let Some((at, key)) = cx.key()
-                && duplicates
-                && !keys.insert(key)
-            {
-                cx.duplicate_key(at);
-            }
-            cx.colon();
-            cx.pass(duplicates);
-        });
+    /// Consumes a key and its value.
+    pub fn skip_member(&mut self) {
+        self.at_key().and_then(|_| self.skip_string());
+        self.colon();
+        self.skip();
     }
 }
 
 /// The keys seen in one object. Most objects are small, and need no allocation.
 #[derive(Default)]
-pub(crate) struct Keys<'a> {
+pub(crate) struct KeySet<'a> {
     few: SmallVec<[Cow<'a, str>; 8]>,
     many: Option<HashSet<Cow<'a, str>>>,
 }
 
-impl<'a> Keys<'a> {
+impl<'a> KeySet<'a> {
     pub fn is_empty(&self) -> bool {
         self.few.is_empty()
     }

@@ -2,22 +2,19 @@
 
 use jiter::{Jiter, Peek};
 
-use super::Cursor;
+use super::Lexer;
 
-impl<'a> Cursor<'a> {
-    /// The next value, which should be a number, as it is written.
-    pub(crate) fn number(&mut self, expected: &'static str) -> Option<&'a str> {
-        if !matches!(self.peek(), b'-' | b'0'..=b'9') {
-            return self.wrong_type(expected);
-        }
+impl<'a> Lexer<'a> {
+    /// The number that is next, as it is written.
+    pub fn number(&mut self) -> Option<&'a str> {
         let start = self.pos;
         let len = match Jiter::new(self.rest()).known_number_bytes(Peek::new(self.byte(start))) {
             Ok(bytes) => bytes.len(),
             Err(error) => return self.unreadable(&error),
         };
         self.pos += len;
-        // In a stream, an array or an object, a number that touches the end of the text may go on.
-        if self.pos == self.text.len() && (self.depth > 0 || self.unfinished) {
+        // In a prefix, an array or an object, a number that touches the end of the text may go on.
+        if self.pos == self.text.len() && (self.depth > 0 || self.is_prefix) {
             return self.unexpected("");
         }
         Some(self.since(start))
@@ -25,7 +22,7 @@ impl<'a> Cursor<'a> {
 
     /// Consumes `true`, `false` or `null`.
     #[inline]
-    pub(crate) fn literal(&mut self, word: &'static str) -> Option<()> {
+    pub fn literal(&mut self, word: &'static str) -> Option<()> {
         let rest = self.rest();
         if rest.starts_with(word.as_bytes()) {
             self.pos += word.len();
@@ -39,7 +36,7 @@ impl<'a> Cursor<'a> {
 
     /// Consumes `null` if the next value starts like it.
     #[inline]
-    pub(crate) fn eat_null(&mut self) -> bool {
+    pub fn eat_null(&mut self) -> bool {
         let null = self.peek() == b'n';
         if null {
             self.literal("null");

@@ -2,7 +2,7 @@
 //! that misses consumes nothing, and jiter then reads the token or says what is wrong with it.
 //! Entering jiter costs more than most tokens take to read.
 
-use super::Cursor;
+use super::Lexer;
 
 const fn each_byte(byte: u8) -> u64 {
     u64::from_le_bytes([byte; 8])
@@ -19,45 +19,33 @@ const POWERS_OF_TEN: [u64; 20] = {
 
 /// A number with no exponent: `digits / 10^scale`.
 #[derive(Clone, Copy)]
-pub(crate) struct Decimal {
+pub(crate) struct PlainNumber {
     negative: bool,
     digits: u64,
     scale: usize,
 }
 
-impl Decimal {
+impl PlainNumber {
     #[inline]
     pub fn integer(self) -> Option<i64> {
         let magnitude = i64::try_from(self.digits).ok().filter(|_| self.scale == 0)?;
         Some(if self.negative { -magnitude } else { magnitude })
     }
 
+    /// The signed digits and their divisor, if a float with a mantissa of `bits` holds both exactly.
+    /// One division then gives the nearest float.
     #[inline]
-    pub fn float(self) -> Option<f64> {
-        let power = *POWERS_OF_TEN.get(self.scale)?;
-        // While both operands are exact, the one division rounds correctly.
-        let is_short = self.digits.max(power) <= 10u64.pow(15);
-        let magnitude =
-            if is_short { self.digits as i64 as f64 / power as i64 as f64 } else { long_quotient(self.digits, power) };
-        Some(f64::from_bits(magnitude.to_bits() | u64::from(self.negative) << 63))
+    pub fn ratio(self, bits: u32) -> Option<(f64, f64)> {
+        let power = *POWERS_OF_TEN.get(self.scale).filter(|&&power| (power | self.digits) >> bits == 0)?;
+        let digits = (self.digits as i64 as f64).to_bits() | u64::from(self.negative) << 63;
+        Some((f64::from_bits(digits), power as i64 as f64))
     }
 }
 
-/// The nearest `f64` to `dividend / divisor`.
-#[inline(never)]
-fn long_quotient(dividend: u64, divisor: u64) -> f64 {
-    // Scaled so that the quotient has 63 or 64 bits. A remainder sets the lowest, which breaks a false tie.
-    let shift = 63 + dividend.leading_zeros() - divisor.leading_zeros();
-    let (dividend, divisor) = (u128::from(dividend) << shift, u128::from(divisor));
-    let quotient = dividend / divisor;
-    let rounded = (quotient as u64 | u64::from(quotient * divisor != dividend)) as f64;
-    rounded * f64::from_bits(u64::from(1023 - shift) << 52)
-}
-
-impl Cursor<'_> {
+impl Lexer<'_> {
     /// Consumes a number of up to 19 digits with no exponent, if one is next and `convert` can take it exactly.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn plain_number<T>(&mut self, convert: impl FnOnce(Decimal) -> Option<T>) -> Option<T> {
+    pub fn plain_number<T>(&mut self, convert: impl FnOnce(PlainNumber) -> Option<T>) -> Option<T> {
         let negative = self.peek() == b'-';
         let start = self.pos + usize::from(negative);
         let (mut digits, point) = self.digit_run(start, 0)?;
@@ -71,7 +59,7 @@ impl Cursor<'_> {
         if has_leading_zero || point - start + scale > 19 || self.text.as_bytes().get(end)? | 0x20 == b'e' {
             return None;
         }
-        let value = convert(Decimal { negative, digits, scale })?;
+        let value = convert(PlainNumber { negative, digits, scale })?;
         self.pos = end;
         Some(value)
     }
@@ -99,7 +87,7 @@ impl Cursor<'_> {
 
     /// `true` or `false`, with no branch on which.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn plain_bool(&mut self) -> Option<bool> {
+    pub fn plain_bool(&mut self) -> Option<bool> {
         let (start, word) = (self.pos, self.word(self.pos));
         let is_true = word << 32 == u64::from_le_bytes(*b"\0\0\0\0true");
         let is_false = word << 24 == u64::from_le_bytes(*b"\0\0\0false");

@@ -1,0 +1,107 @@
+//! The faults found so far. Each is noted with its offset, and paths are worked out at the end, so a
+//! valid reply never pays for them.
+
+use smallvec::SmallVec;
+
+use crate::json::{Lexer, Locator};
+use crate::report::{Code, Fault, Kind, Kinds, Path, Rejection, Stop};
+
+/// The offset of a value that is not in the text, such as a default.
+pub const NOWHERE: usize = usize::MAX;
+
+/// Where a fault points, and where it sorts.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    /// The offset of a value, or of its key.
+    pub at: usize,
+    /// A key that the object at `at` lacks.
+    pub key: Option<&'static str>,
+    pub rank: usize,
+}
+
+impl From<usize> for Place {
+    fn from(at: usize) -> Self {
+        Self { at, key: None, rank: at }
+    }
+}
+
+struct Finding {
+    place: Place,
+    /// Worked out from the place when reading is over.
+    path: Path,
+    code: Code,
+    message: String,
+}
+
+pub(crate) struct FaultLog {
+    /// How many faults there have been, those of a variant on trial included.
+    pub seen: usize,
+    /// The first findings in text order.
+    stored: Vec<Finding>,
+    cap: usize,
+    /// How many faults the rejection will have, stored or not.
+    logged: usize,
+    kinds: Kinds,
+    /// Set while a value that is not in the text is validated: all its faults point here.
+    pub(super) stand_in: Option<Place>,
+}
+
+impl FaultLog {
+    #[inline]
+    pub(super) fn new(cap: usize) -> Self {
+        Self { seen: 0, stored: Vec::new(), cap, logged: 0, kinds: Kinds::default(), stand_in: None }
+    }
+
+    /// Logs a fault, and gives its index if it is to be stored.
+    pub(super) fn log(&mut self, place: Place, code: Code) -> Option<usize> {
+        let index = self.stored.partition_point(|finding| finding.place.rank <= place.rank);
+        // Two rules can come upon the same thing, as `non_empty` and `quote_from` do on a blank quote.
+        let mut nearby = self.stored[..index].iter().rev().take_while(|found| found.place.rank >= place.at);
+        let same = |found: &Finding| found.code == code && (found.place.at, found.place.key) == (place.at, place.key);
+        if code != Code::Rule && nearby.any(same) {
+            return None;
+        }
+        self.logged += 1;
+        self.kinds.insert(code.kind());
+        (index < self.cap).then_some(index)
+    }
+
+    pub(super) fn store(&mut self, index: usize, place: Place, code: Code, message: String) {
+        self.stored.insert(index, Finding { place, path: Path::root(), code, message });
+        self.stored.truncate(self.cap);
+    }
+
+    /// The message of the first fault at `at`, if it has that code.
+    pub(super) fn message_at(&mut self, at: usize, code: Code) -> Option<&mut String> {
+        let index = self.stored.partition_point(|finding| finding.place.rank < at);
+        let finding = self.stored.get_mut(index).filter(|finding| (finding.place.at, finding.code) == (at, code))?;
+        Some(&mut finding.message)
+    }
+
+    /// Whether a fault of `kind` at `at` would be neither stored nor the first of its kind.
+    pub(super) fn would_omit(&self, at: usize, kind: Kind) -> bool {
+        let last = self.stored.get(self.cap - 1);
+        last.is_some_and(|last| last.place.rank < at) && self.kinds.iter().any(|present| present == kind)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.logged == 0
+    }
+
+    pub fn has_any_before(&self, at: usize) -> bool {
+        self.stored.first().is_some_and(|finding| finding.place.rank < at)
+    }
+
+    /// Moves all that was logged into a rejection.
+    pub fn take(&mut self, json: &Lexer<'_>, stop: Stop, complaint_bytes: usize) -> Rejection {
+        let mut stored = std::mem::take(&mut self.stored);
+        let (omitted, mut locator) = (self.logged - stored.len(), Locator::new(json));
+        let mut by_offset: SmallVec<[_; 8]> = stored.iter_mut().collect();
+        by_offset.sort_unstable_by_key(|finding| finding.place.at);
+        for Finding { place, path, .. } in by_offset {
+            *path = place.key.into_iter().fold(locator.path(place.at), Path::key);
+        }
+        let faults = stored.into_iter().map(|Finding { path, code, message, .. }| Fault::new(path, code, message));
+        Rejection::new(json.text(), stop, faults.collect(), complaint_bytes).omitting(omitted, self.kinds.iter())
+    }
+}
