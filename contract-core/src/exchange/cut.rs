@@ -2,11 +2,11 @@
 //! and no check can tell that a list has lost some.
 
 use serde::de::IgnoredAny;
-use serde_json::Value;
 
 use super::{Reply, Wanted, repair};
 use crate::decode::Limits;
 use crate::report::{Code, Rejection, StopClass};
+use crate::schema::can_lose_items;
 
 /// What a reply that ran out of room was to hold.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +38,7 @@ fn is_cut(reply: &Reply, rejection: &Rejection, wanted: &Wanted, limits: &Limits
     match reply.stop.class() {
         StopClass::Truncated => true,
         StopClass::Clean => ends_unfinished(),
-        // We ended it ourselves, so only the fault that made us do so tells.
+        // We ended it ourselves, so it was cut only if truncation is its sole fault.
         StopClass::Aborted => codes.all(|code| code == Code::Truncated),
         StopClass::Declined => false,
         StopClass::Unknown if repair::is_sent_again(reply) => false,
@@ -56,31 +56,5 @@ fn is_unfinished(text: &str) -> bool {
 /// Whether an answer could leave items out and still pass.
 fn holds_a_list(wanted: &Wanted) -> bool {
     matches!(wanted, Wanted::Calls(_))
-        || wanted.definitions().iter().any(|definition| can_shrink(definition.schema().as_value(), false))
-}
-
-/// `typed` tells that `schema` only adds conditions to another, which gives the type.
-fn can_shrink(schema: &Value, typed: bool) -> bool {
-    const BRANCHES: [&str; 3] = ["anyOf", "oneOf", "allOf"];
-    let has = |keyword: &&str| schema.get(keyword).is_some();
-    let items = |keyword: &str| schema[keyword].as_array().into_iter().flatten();
-    let is = |name: &str| schema["type"] == name || items("type").any(|kind| kind == name);
-
-    let (typed_here, branches) = (["type", "enum", "const"].iter().any(has), BRANCHES.iter().any(has));
-    // A type that holds itself is a list too: a chain can end at any link.
-    let is_recursive = has(&"$ref");
-    let is_free = !(typed || typed_here || branches || *schema == false);
-    let is_list = is("array") && (!has(&"maxItems") || schema["minItems"] != schema["maxItems"]);
-    let is_map = has(&"patternProperties")
-        || match schema.get("additionalProperties") {
-            Some(others) => *others != false,
-            None => is("object") && !has(&"properties") && !branches,
-        };
-    let parts = schema["properties"].as_object().into_iter().flat_map(|properties| properties.values());
-    is_free
-        || is_recursive
-        || is_list
-        || is_map
-        || parts.chain(items("prefixItems")).chain(schema.get("items")).any(|part| can_shrink(part, false))
-        || BRANCHES.into_iter().flat_map(items).any(|branch| can_shrink(branch, typed || typed_here))
+        || wanted.definitions().iter().any(|definition| can_lose_items(definition.schema().as_value()))
 }

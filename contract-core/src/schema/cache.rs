@@ -1,3 +1,5 @@
+//! A process-wide cache, for schemas and their dialects.
+
 use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock};
 

@@ -10,10 +10,14 @@ pub(crate) trait Edit: Sized {
     fn note(&mut self, line: &str);
     /// Sets a lower or upper bound, unless the schema has a stricter one.
     fn tighten(&mut self, keyword: &str, bound: Value);
+    /// Adds a pattern, and keeps any that the schema has.
     fn require_pattern(&mut self, pattern: &str);
     /// Adds a schema that values must meet as well.
     fn also(&mut self, other: Value);
+    /// Allows null too, without a new `anyOf` where that is possible.
     fn or_null(self) -> Self;
+    /// Allows null too, as a branch of a new `anyOf` that takes over the description.
+    fn or_null_branch(self) -> Self;
 }
 
 impl Edit for Schema {
@@ -53,23 +57,27 @@ impl Edit for Schema {
     }
 
     fn or_null(mut self) -> Self {
-        // Every other keyword says nothing about a value of another type.
-        let binds_null = ["$ref", "const", "oneOf"].iter().any(|&keyword| self.get(keyword).is_some());
+        // These would still refuse null if it were added to the types, so null needs a branch beside them.
+        let needs_any_of = ["$ref", "const", "oneOf"].iter().any(|&keyword| self.get(keyword).is_some());
         let keywords = self.ensure_object();
-        if !binds_null {
+        if !needs_any_of {
             if let Some(Value::Array(branches)) = keywords.get_mut("anyOf") {
-                push_new(branches, json!({ "type": "null" }));
+                push_if_absent(branches, json!({ "type": "null" }));
             }
             if let Some(Value::Array(values)) = keywords.get_mut("enum") {
-                push_new(values, Value::Null);
+                push_if_absent(values, Value::Null);
             }
             match keywords.get_mut("type") {
-                Some(Value::Array(types)) => push_new(types, "null".into()),
+                Some(Value::Array(types)) => push_if_absent(types, "null".into()),
                 Some(one) if one != "null" => *one = json!([one.take(), "null"]),
                 _ => {}
             }
             return self;
         }
+        self.or_null_branch()
+    }
+
+    fn or_null_branch(mut self) -> Self {
         let description = self.take("description");
         let mut either = json_schema!({ "anyOf": [self, { "type": "null" }] });
         either.ensure_object().extend(description.map(|text| ("description".to_owned(), text)));
@@ -77,7 +85,7 @@ impl Edit for Schema {
     }
 }
 
-fn push_new(values: &mut Vec<Value>, value: Value) {
+fn push_if_absent(values: &mut Vec<Value>, value: Value) {
     if !values.contains(&value) {
         values.push(value);
     }

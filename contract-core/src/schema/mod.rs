@@ -1,6 +1,15 @@
 //! The JSON Schema of a contract, and the prompt that is drawn from it.
+//!
+//! Start at [`Described`], which holds a finished schema and its prompt. The rest has three jobs:
+//! - Building a schema: [`Walk`] visits a contract's types, and each type and rule adds its keywords
+//!   through [`Edit`].
+//! - Reading one: [`children()`] gives the schemas inside a schema, for the dialects and the prompt.
+//! - Putting one into words: `prompt` lays out the fields, `phrase` words a keyword, and `bounds`
+//!   words the bounds, for faults too.
 
+mod bounds;
 pub(crate) mod cache;
+mod children;
 mod described;
 mod doc;
 mod edit;
@@ -8,11 +17,15 @@ mod order;
 pub(crate) mod patterns;
 pub(crate) mod phrase;
 mod prompt;
+mod shrink;
 mod walk;
 
+pub(crate) use bounds::{Interval, Measure};
+pub(crate) use children::{Position, Role, Step, children, children_mut, children_under};
 pub(crate) use described::{Described, ORDER};
 pub(crate) use doc::clean;
 pub use doc::documented;
 pub(crate) use edit::Edit;
 pub(crate) use order::{order_in_words, with_orders_in_words};
+pub(crate) use shrink::can_lose_items;
 pub use walk::Walk;

@@ -2,23 +2,29 @@
 
 use serde_json::Value;
 
+use super::Measure;
+use super::bounds::Comparison::{AtLeast, AtMost, Exactly, GreaterThan, LessThan};
 use super::patterns::in_words;
 
 /// What `keyword` demands, or `None` if there is nothing that a model needs to be told.
 pub(crate) fn phrase(keyword: &str, value: &Value) -> Option<String> {
-    // A bound this wide is the limit of a Rust type, and would only distract.
-    let is_wide = value.as_f64().is_some_and(|bound| TYPE_LIMITS.contains(&bound));
+    if let Some(measure) = Measure::of(keyword) {
+        return match keyword.starts_with("min") {
+            true if value == 0 => None,
+            true if value == 1 => Some("not empty".to_owned()),
+            true => Some(AtLeast.to(measure.counted(value))),
+            false => Some(AtMost.to(measure.counted(value))),
+        };
+    }
+    // The limit of a Rust type would only distract the model.
+    let is_type_limit = value.as_f64().is_some_and(|bound| TYPE_LIMITS.contains(&bound));
     Some(match keyword {
-        "minimum" | "maximum" if is_wide => return None,
-        "minimum" => format!("at least {value}"),
-        "maximum" => format!("at most {value}"),
-        "exclusiveMinimum" => format!("greater than {value}"),
-        "exclusiveMaximum" => format!("less than {value}"),
+        "minimum" | "maximum" if is_type_limit => return None,
+        "minimum" => AtLeast.to(value),
+        "maximum" => AtMost.to(value),
+        "exclusiveMinimum" => GreaterThan.to(value),
+        "exclusiveMaximum" => LessThan.to(value),
         "multipleOf" => format!("a multiple of {value}"),
-        "minLength" | "minItems" | "minProperties" if value == 0 => return None,
-        "minLength" | "minItems" | "minProperties" if value == 1 => "not empty".to_owned(),
-        "minLength" | "minItems" | "minProperties" => format!("at least {}", counted(keyword, value)?),
-        "maxLength" | "maxItems" | "maxProperties" => format!("at most {}", counted(keyword, value)?),
         "uniqueItems" if value == true => "no repeats".to_owned(),
         "pattern" => {
             value.as_str().map(|pattern| in_words(pattern).map_or(format!("matching {pattern}"), Into::into))?
@@ -28,7 +34,7 @@ pub(crate) fn phrase(keyword: &str, value: &Value) -> Option<String> {
             "date-time" => "an RFC 3339 date and time, with offset".to_owned(),
             other => format!("in {other} format"),
         },
-        "const" => format!("exactly {value}"),
+        "const" => Exactly.to(value),
         "enum" => match joined(value.as_array()?.iter().filter(|value| !value.is_null()).map(Value::to_string)) {
             values if values.is_empty() => "no value is allowed".to_owned(),
             values => format!("one of {values}"),
@@ -44,18 +50,17 @@ pub(crate) fn phrase(keyword: &str, value: &Value) -> Option<String> {
 /// All that `schema` demands beyond its type.
 pub(crate) fn phrases(schema: &Value) -> Option<String> {
     let words = joined(schema.as_object()?.iter().filter_map(|(keyword, value)| {
-        let is_fixed = |unit: &str| schema[format!("min{unit}")] == schema[format!("max{unit}")];
-        match (keyword.split_at_checked(3), counted(keyword, value)) {
-            (Some(("min", unit)), Some(count)) if is_fixed(unit) => Some(format!("exactly {count}")),
-            (Some(("max", unit)), Some(_)) if is_fixed(unit) => None,
-            _ => phrase(keyword, value),
+        // Two equal bounds on a length make one phrase.
+        match Measure::of(keyword).filter(|Measure { keywords: [min, max], .. }| schema[min] == schema[max]) {
+            Some(measure) => keyword.starts_with("min").then(|| Exactly.to(measure.counted(value))),
+            None => phrase(keyword, value),
         }
     }));
     (!words.is_empty()).then_some(words)
 }
 
 /// The sentences for a value of [`ORDER`](super::ORDER).
-pub(crate) fn order(orders: &Value) -> impl Iterator<Item = String> {
+pub(crate) fn order_sentences(orders: &Value) -> impl Iterator<Item = String> {
     orders
         .as_array()
         .into_iter()
@@ -64,21 +69,11 @@ pub(crate) fn order(orders: &Value) -> impl Iterator<Item = String> {
         .map(|keys| format!("Write these keys in this order: {}.", joined(keys.iter().map(Value::to_string))))
 }
 
-/// The value of a keyword that bounds a length, with its unit.
-fn counted(keyword: &str, count: &Value) -> Option<String> {
-    let (one, many) = match keyword {
-        "minLength" | "maxLength" => ("character", "characters"),
-        "minItems" | "maxItems" => ("item", "items"),
-        "minProperties" | "maxProperties" => ("entry", "entries"),
-        _ => return None,
-    };
-    Some(format!("{count} {}", if count == 1 { one } else { many }))
-}
-
 fn joined(words: impl Iterator<Item = String>) -> String {
     words.collect::<Vec<_>>().join(", ")
 }
 
+/// The bounds that the wide integer types and `f32` put into a schema.
 const TYPE_LIMITS: [f64; 11] = [
     i32::MIN as f64,
     i32::MAX as f64,

@@ -3,8 +3,8 @@
 use schemars::Schema;
 use serde_json::Value;
 
-use super::ORDER;
-use super::phrase::{order, phrases};
+use super::phrase::{order_sentences, phrases};
+use super::{ORDER, children, children_under};
 
 /// The instructions for a reply that follows `schema`.
 pub(crate) fn prompt(schema: &Schema) -> String {
@@ -17,9 +17,9 @@ pub(crate) fn prompt(schema: &Schema) -> String {
     text += &format!("Reply with only the JSON {noun}: no prose, no code fence.");
     let defs = || root["$defs"].as_object().into_iter().flatten();
     // A recursive root is written out, and is among the definitions too.
-    let own =
+    let root_def =
         defs().find(|(_, def)| def.as_object().is_some_and(|def| def.iter().all(|(key, value)| root[key] == *value)));
-    if let Some((name, _)) = own {
+    if let Some((name, _)) = root_def {
         text += &format!(" Its type is called {name}.");
     }
     match root["properties"].as_object() {
@@ -27,25 +27,25 @@ pub(crate) fn prompt(schema: &Schema) -> String {
         Some(_) => text += " Its keys:",
         None => {
             text += &format!(" It is: {}", summary(root));
-            describe(&mut text, element(root));
+            write_descriptions(&mut text, element(root));
         }
     }
-    details(&mut text, root, 0);
-    for (name, def) in defs().filter(|&def| Some(def) != own) {
-        entry(&mut text, &format!("\nType {name}"), def, 0);
+    write_parts(&mut text, root, 0);
+    for (name, def) in defs().filter(|&def| Some(def) != root_def) {
+        write_entry(&mut text, &format!("\nType {name}"), def, 0);
     }
     text
 }
 
-/// One line for a value, and then the lines for its parts.
-fn entry(text: &mut String, label: &str, schema: &Value, indent: usize) {
+/// Writes one line for a value, and then the lines for its parts.
+fn write_entry(text: &mut String, label: &str, schema: &Value, indent: usize) {
     *text += &format!("{label} ({})", summary(schema));
-    describe(text, Some(schema));
-    details(text, schema, indent);
+    write_descriptions(text, Some(schema));
+    write_parts(text, schema, indent);
 }
 
-/// What is said of a collection's keys and items belongs on its line, as they have none of their own.
-fn describe(text: &mut String, schema: Option<&Value>) {
+/// Writes the description of a value, and those of its keys and items, which get no line of their own.
+fn write_descriptions(text: &mut String, schema: Option<&Value>) {
     let descriptions = std::iter::successors(schema, |schema| element(schema));
     let descriptions = descriptions.flat_map(|schema| [schema, &schema["propertyNames"]]);
     let descriptions: Vec<_> = descriptions.filter_map(|schema| schema["description"].as_str()).collect();
@@ -55,30 +55,34 @@ fn describe(text: &mut String, schema: Option<&Value>) {
     }
 }
 
-fn details(text: &mut String, schema: &Value, indent: usize) {
+/// Writes a line for each property, tuple item and form of a union.
+fn write_parts(text: &mut String, schema: &Value, indent: usize) {
     let line = format!("\n{:indent$}", "");
-    for (key, field) in schema["properties"].as_object().into_iter().flatten() {
-        entry(text, &format!("{line}- {}", Value::from(&**key)), field, indent + 2);
+    for (key, field) in children(schema).filter_map(|(step, child)| Some((step.property()?, child))) {
+        write_entry(text, &format!("{line}- {}", Value::from(key)), field, indent + 2);
     }
-    for sentence in order(&schema[ORDER]) {
+    for sentence in order_sentences(&schema[ORDER]) {
         *text += &format!("{line}{sentence}");
     }
-    for (number, item) in (1..).zip(list(schema, "prefixItems")) {
-        entry(text, &format!("{line}- item {number}"), item, indent + 2);
+    for (number, item) in (1..).zip(subschemas(schema, "prefixItems")) {
+        write_entry(text, &format!("{line}- item {number}"), item, indent + 2);
     }
     for (number, form) in (1..).zip(forms(schema)) {
-        entry(text, &format!("{line}- form {number}"), form, indent + 2);
+        write_entry(text, &format!("{line}- form {number}"), form, indent + 2);
     }
     if let Some(element) = element(schema) {
-        details(text, element, indent);
+        write_parts(text, element, indent);
     }
 }
 
 /// The type and its bounds, such as `integer, at least 1, or null`.
 fn summary(schema: &Value) -> String {
-    let types: Vec<_> =
-        schema["type"].as_str().into_iter().chain(list(schema, "type").filter_map(Value::as_str)).collect();
-    let nullable = types.contains(&"null") || list(schema, "anyOf").any(is_bare_null);
+    let types: Vec<_> = schema["type"]
+        .as_str()
+        .into_iter()
+        .chain(schema["type"].as_array().into_iter().flatten().filter_map(Value::as_str))
+        .collect();
+    let nullable = types.contains(&"null") || subschemas(schema, "anyOf").any(is_bare_null);
     let named = types.iter().copied().filter(|&name| name != "null").collect::<Vec<_>>().join(" or ");
 
     let mut parts = Vec::new();
@@ -102,13 +106,14 @@ fn summary(schema: &Value) -> String {
     }
 }
 
-fn list<'s>(schema: &'s Value, keyword: &str) -> impl Iterator<Item = &'s Value> + use<'s> {
-    schema[keyword].as_array().into_iter().flatten()
+fn subschemas<'s>(schema: &'s Value, keyword: &'s str) -> impl Iterator<Item = &'s Value> {
+    children_under(schema, keyword).map(|(_, child)| child)
 }
 
+/// The branches of a union, apart from a bare null. A nullable reference has none.
 fn forms(schema: &Value) -> impl Iterator<Item = &Value> {
     let is_union = reference(schema).is_none();
-    list(schema, "anyOf").chain(list(schema, "oneOf")).filter(move |form| is_union && !is_bare_null(form))
+    subschemas(schema, "anyOf").chain(subschemas(schema, "oneOf")).filter(move |form| is_union && !is_bare_null(form))
 }
 
 /// The target of a reference, or of one that may also be null.
@@ -124,7 +129,7 @@ fn element(schema: &Value) -> Option<&Value> {
     [&schema["items"], &schema["additionalProperties"]].into_iter().find(|element| element.is_object())
 }
 
-/// A null that has a description is a form like any other.
+/// Whether a branch only makes its parent nullable. A null with a description is listed as a form.
 fn is_bare_null(schema: &Value) -> bool {
     schema["type"] == "null" && schema.get("description").is_none()
 }

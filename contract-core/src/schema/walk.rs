@@ -1,4 +1,4 @@
-//! The walk over a contract's types. It inlines everything but cycles, which go into `$defs`.
+//! Building a schema by a walk over a contract's Rust types. It inlines everything but cycles, which go into `$defs`.
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
@@ -12,15 +12,17 @@ use super::{Edit, documented};
 
 const DEFS: &str = "#/$defs/";
 
+/// The state that the types of one contract share while each describes itself.
 #[derive(Default)]
 pub struct Walk {
     /// The types being described, outermost first.
-    open: Vec<TypeId>,
+    ancestors: Vec<TypeId>,
     /// The name in `$defs` of each type that holds itself.
     recursive: BTreeMap<TypeId, String>,
     defs: Map<String, Value>,
     /// Whether the next type must be written out even if it has a definition.
-    inline: bool,
+    inline_next: bool,
+    /// See [`Self::varies`].
     varies: bool,
 }
 
@@ -37,19 +39,19 @@ impl Walk {
 
     fn visit(&mut self, id: TypeId, name: &str, doc: &str, describe: &mut dyn FnMut(&mut Self) -> Schema) -> Schema {
         let mut describe = |walk: &mut Self| documented(doc, describe(walk));
-        if std::mem::take(&mut self.inline) {
+        if std::mem::take(&mut self.inline_next) {
             return describe(self);
         }
-        if self.open.contains(&id) && !self.recursive.contains_key(&id) {
-            let name = self.reserve(name);
+        if self.ancestors.contains(&id) && !self.recursive.contains_key(&id) {
+            let name = self.reserve_name(name);
             self.recursive.insert(id, name);
         }
         if let Some(name) = self.recursive.get(&id) {
             return reference(name);
         }
-        self.open.push(id);
+        self.ancestors.push(id);
         let schema = describe(self);
-        self.open.pop();
+        self.ancestors.pop();
         let Some(name) = self.recursive.get(&id) else { return schema };
         self.defs.insert(name.clone(), schema.into());
         reference(name)
@@ -57,17 +59,17 @@ impl Walk {
 
     /// Describes a struct whose keys are merged into another object, where no reference will do.
     pub fn inlined(&mut self, describe: impl FnOnce(&mut Self) -> Schema) -> Schema {
-        self.inline = true;
+        self.inline_next = true;
         describe(self)
     }
 
-    /// Says that the schema depends on the context or on a call, and so must not be kept.
+    /// Says that the schema depends on the context or on a call, and so must not be cached.
     pub fn varies(&mut self) {
         self.varies = true;
     }
 
     /// A name in `$defs` that no other type has.
-    fn reserve(&mut self, name: &str) -> String {
+    fn reserve_name(&mut self, name: &str) -> String {
         let name: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
         let numbered = (2..).map(|number| format!("{name}{number}"));
         let free = std::iter::once(name.clone()).chain(numbered).find(|name| !self.defs.contains_key(name));
@@ -82,12 +84,12 @@ impl Walk {
             SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true).into_generator();
         let mut schema = generate(&mut generator);
         let defs = generator.take_definitions(false);
-        let names: BTreeMap<_, _> = defs.keys().map(|name| (name.clone(), self.reserve(name))).collect();
-        let mut adopt = Adopt(&names);
-        adopt.transform(&mut schema);
+        let names: BTreeMap<_, _> = defs.keys().map(|name| (name.clone(), self.reserve_name(name))).collect();
+        let mut import = ImportForeign(&names);
+        import.transform(&mut schema);
         for (name, def) in defs {
             if let (Some(name), Ok(mut def)) = (names.get(&name), Schema::try_from(def)) {
-                adopt.transform(&mut def);
+                import.transform(&mut def);
                 self.defs.insert(name.clone(), def.into());
             }
         }
@@ -118,7 +120,7 @@ fn reference(name: &str) -> Schema {
     Schema::new_ref(format!("{DEFS}{name}"))
 }
 
-/// For whoever reads the schema, be it a person or a model.
+/// Moves the description to the front, after any `$schema` and `title`, so that it is read first.
 fn description_first(schema: &mut Schema) {
     let after = if schema.get("$schema").is_some() { 2 } else { 0 };
     if let Some(description) = schema.take("description") {
@@ -126,10 +128,11 @@ fn description_first(schema: &mut Schema) {
     }
 }
 
-/// Renames a foreign schema's references, and drops what clients are known to choke on.
-struct Adopt<'a>(&'a BTreeMap<String, String>);
+/// Renames a foreign schema's references. It also replaces `true` with `{}` and drops schemars'
+/// numeric formats, such as `uint8`, since some clients refuse those.
+struct ImportForeign<'a>(&'a BTreeMap<String, String>);
 
-impl Transform for Adopt<'_> {
+impl Transform for ImportForeign<'_> {
     fn transform(&mut self, schema: &mut Schema) {
         if schema.as_bool() == Some(true) {
             schema.ensure_object();

@@ -7,7 +7,7 @@ use crate::decode::cursor::Cursor;
 use crate::decode::reader::{Ruled, Rules};
 use crate::grounding::is_blank;
 use crate::report::Code;
-use crate::schema::Edit;
+use crate::schema::{Edit, Measure};
 
 #[diagnostic::on_unimplemented(
     message = "`length` and `non_empty` do not fit `{Self}`",
@@ -33,17 +33,15 @@ pub trait Length {
 
 /// What a length counts.
 pub struct Unit {
-    noun: &'static str,
+    measure: Measure,
     /// The first byte of such a value.
     opener: u8,
-    keywords: [&'static str; 2],
 }
 
 impl Unit {
-    const CHARACTERS: Self = Self { noun: "characters", opener: b'"', keywords: ["minLength", "maxLength"] };
-    pub(crate) const ITEMS: Self = Self { noun: "items", opener: b'[', keywords: ["minItems", "maxItems"] };
-    pub(crate) const ENTRIES: Self =
-        Self { noun: "entries", opener: b'{', keywords: ["minProperties", "maxProperties"] };
+    const CHARACTERS: Self = Self { measure: Measure::CHARACTERS, opener: b'"' };
+    pub(crate) const ITEMS: Self = Self { measure: Measure::ITEMS, opener: b'[' };
+    pub(crate) const ENTRIES: Self = Self { measure: Measure::ENTRIES, opener: b'{' };
 
     /// The length of the collection at `at`, counted on the text.
     pub(crate) fn written(&self, cx: &mut Cursor<'_>, at: usize) -> Option<usize> {
@@ -123,13 +121,7 @@ impl Between {
     #[cold]
     fn report(&self, cx: &mut Cursor<'_>, at: usize, found: usize, unit: &Unit) {
         cx.fault(at, Code::Length, |cx| {
-            let expected = match (self.min, self.max) {
-                (min, max) if min == max => format!("exactly {min}"),
-                (0, max) => format!("at most {max}"),
-                (min, usize::MAX) => format!("at least {min}"),
-                (min, max) => format!("{min} to {max}"),
-            };
-            format!("expected {expected} {}, found {found}: {}", unit.noun, cx.found(at))
+            format!("expected {}, found {found}: {}", unit.measure.between(self.min, self.max), cx.found(at))
         });
     }
 }
@@ -149,7 +141,7 @@ impl<T: Length> Rule<T> for Between {
     }
 
     fn describe(&self, schema: &mut Schema) {
-        let [min, max] = T::UNIT.keywords;
+        let [min, max] = T::UNIT.measure.keywords;
         if self.min > 0 {
             schema.tighten(min, self.min.into());
         }
@@ -178,6 +170,6 @@ impl<T: Length> Rule<T> for NonEmpty {
     }
 
     fn describe(&self, schema: &mut Schema) {
-        schema.tighten(T::UNIT.keywords[0], 1.into());
+        schema.tighten(T::UNIT.measure.keywords[0], 1.into());
     }
 }

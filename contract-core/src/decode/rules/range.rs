@@ -14,7 +14,7 @@ use crate::decode::cursor::Cursor;
 use crate::decode::digits::Digits;
 use crate::decode::reader::{Ruled, Rules};
 use crate::report::Code;
-use crate::schema::Edit;
+use crate::schema::{Edit, Interval};
 
 #[diagnostic::on_unimplemented(
     message = "`range` does not fit `{Self}`",
@@ -111,18 +111,7 @@ impl<T: Ranged> Rule<T> for Range<T::Bound> {
 
 impl<B: Display> Display for Range<B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.lower, &self.upper) {
-            (Bound::Included(min), Bound::Included(max)) => return write!(f, "from {min} to {max}"),
-            (Bound::Included(min), _) => write!(f, "no less than {min}")?,
-            (Bound::Excluded(min), _) => write!(f, "greater than {min}")?,
-            (Bound::Unbounded, _) => {}
-        }
-        let and = if matches!(self.lower, Bound::Unbounded) { "" } else { " and " };
-        match &self.upper {
-            Bound::Included(max) => write!(f, "{and}no greater than {max}"),
-            Bound::Excluded(max) => write!(f, "{and}less than {max}"),
-            Bound::Unbounded => Ok(()),
-        }
+        Interval(self.lower.as_ref(), self.upper.as_ref()).fmt(f)
     }
 }
 

@@ -5,25 +5,29 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::keywords::is_sent;
 use super::{Adapted, Dialect};
+use crate::schema::{Role, Step, children};
 
 /// How many nullable or union properties Anthropic takes in one request.
-pub const UNIONS: usize = 16;
+pub const MAX_UNIONS: usize = 16;
 
+/// What the limits count in one schema.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Counts {
     pub optional: usize,
     pub unions: usize,
     properties: usize,
-    /// Of objects and arrays.
+    /// The deepest nesting of objects and arrays.
     depth: usize,
     enum_values: usize,
-    /// Of names, listed values and constants.
+    /// The total length of names, listed values and constants.
     characters: usize,
-    /// Of the longest `enum` with over 250 values.
+    /// The total length of the longest `enum` with over 250 values.
     long_enum_characters: usize,
 }
 
+/// Counts `schema`, and checks the limits that hold for one schema alone.
 pub fn check_schema(dialect: Dialect, schema: &Value) -> Result<Counts, String> {
     let mut counts = Counts::default();
     counts.add(schema, 0);
@@ -62,15 +66,16 @@ pub fn check_request(dialect: Dialect, schemas: &[Arc<Adapted>]) -> Result<(), S
     within(&[
         ("strict tools", schemas.len(), 20),
         ("optional properties", schemas.iter().map(|schema| schema.counts.optional).sum(), 24),
-        ("nullable or union properties", schemas.iter().map(|schema| schema.counts.unions).sum(), UNIONS),
+        ("nullable or union properties", schemas.iter().map(|schema| schema.counts.unions).sum(), MAX_UNIONS),
     ])
 }
 
+/// Each limit is what it counts, the count, and the most allowed.
 fn within(limits: &[(&str, usize, usize)]) -> Result<(), String> {
-    let passed = limits.iter().filter(|(_, count, most)| count > most);
-    let passed: Vec<_> =
-        passed.map(|(what, count, most)| format!("{count} {what}, where the limit is {most}")).collect();
-    if passed.is_empty() { Ok(()) } else { Err(format!("it has {}; split it up", passed.join(", and "))) }
+    let exceeded = limits.iter().filter(|(_, count, most)| count > most);
+    let exceeded: Vec<_> =
+        exceeded.map(|(what, count, most)| format!("{count} {what}, where the limit is {most}")).collect();
+    if exceeded.is_empty() { Ok(()) } else { Err(format!("it has {}; split it up", exceeded.join(", and "))) }
 }
 
 impl Counts {
@@ -86,13 +91,15 @@ impl Counts {
         if values.len() > 250 {
             self.long_enum_characters = self.long_enum_characters.max(characters);
         }
-        for (key, property) in schema["properties"].as_object().into_iter().flatten() {
-            self.properties += 1;
-            self.characters += key.chars().count();
-            self.optional += usize::from(!is_required(schema, key));
-            self.unions += usize::from(property["anyOf"].is_array() || property["type"].is_array());
+        for (step, child) in nested(schema) {
+            if let Some(key) = step.property() {
+                self.properties += 1;
+                self.characters += key.chars().count();
+                self.optional += usize::from(!is_required(schema, key));
+                self.unions += usize::from(child["anyOf"].is_array() || child["type"].is_array());
+            }
+            self.add(child, depth);
         }
-        children(schema, false).for_each(|child| self.add(child, depth));
     }
 }
 
@@ -100,22 +107,23 @@ fn is_required(schema: &Value, key: &str) -> bool {
     schema["required"].as_array().is_some_and(|required| required.iter().any(|name| name == key))
 }
 
-fn children(schema: &Value, only_required: bool) -> impl Iterator<Item = &Value> {
-    let properties = schema["properties"].as_object().into_iter().flatten();
-    let properties =
-        properties.filter(move |(key, _)| !only_required || is_required(schema, key)).map(|(_, child)| child);
-    let listed = ["anyOf", "prefixItems"].into_iter().flat_map(|keyword| schema[keyword].as_array()).flatten();
-    let single = ["items", "additionalProperties"].into_iter().filter_map(|keyword| schema.get(keyword));
-    properties.chain(listed).chain(single)
+/// The children that describe the value or its parts. Definitions are counted once, from the root.
+fn nested(schema: &Value) -> impl Iterator<Item = (Step<'_>, &Value)> {
+    children(schema).filter(|&(step, _)| is_sent(step) && step.role != Role::Definition)
 }
 
+/// Whether the definition `name` refers to itself. With `only_required`, optional keys are not followed.
 fn holds_itself(root: &Value, name: &str, only_required: bool) -> bool {
     let (mut pending, mut seen) = (vec![&root["$defs"][name]], BTreeSet::new());
     while let Some(schema) = pending.pop() {
         match schema["$ref"].as_str().and_then(|target| target.strip_prefix("#/$defs/")) {
             Some(target) if target == name => return true,
             Some(target) if seen.insert(target) => pending.push(&root["$defs"][target]),
-            _ => pending.extend(children(schema, only_required)),
+            _ => {
+                let is_followed =
+                    |step: &Step<'_>| !only_required || step.property().is_none_or(|key| is_required(schema, key));
+                pending.extend(nested(schema).filter(|(step, _)| is_followed(step)).map(|(_, child)| child));
+            }
         }
     }
     false

@@ -1,7 +1,14 @@
 //! A contract's schema, cut down to what one provider takes. Our check still enforces all of it.
+//!
+//! Start at [`Dialect::for_text`], then read `rewrite`, which takes each schema through these steps:
+//! `normalize` picks one spelling, `optional` decides which keys are required, and `keywords` says
+//! what the provider takes, so that the rest moves into descriptions. Last, `budget` checks the
+//! provider's limits on size.
 
 mod budget;
 mod keywords;
+mod normalize;
+mod optional;
 mod rewrite;
 
 use std::any::TypeId;
@@ -94,7 +101,7 @@ impl Dialect {
             return Ok(adapted);
         }
         let mut adapted = [self.adapt(definition, None)?];
-        self.fit(slice::from_ref(definition), &mut adapted)?;
+        self.fit_budget(slice::from_ref(definition), &mut adapted)?;
         let [adapted] = adapted;
         if let Some(key) = key {
             CACHE.insert(key, &adapted);
@@ -104,17 +111,19 @@ impl Dialect {
 
     /// The schema for a tool's arguments.
     pub fn for_tool(self, definition: &Definition) -> Result<Arc<Adapted>, SchemaError> {
-        self.for_tool_in(definition, true)
+        self.for_tool_with_order(definition, true)
     }
 
     /// The schemas for the tools of one request.
     pub(super) fn for_tools(self, tools: &[Definition], in_order: bool) -> Result<Vec<Arc<Adapted>>, SchemaError> {
-        let mut adapted = tools.iter().map(|tool| self.for_tool_in(tool, in_order)).collect::<Result<Vec<_>, _>>()?;
-        self.fit(tools, &mut adapted)?;
+        let mut adapted =
+            tools.iter().map(|tool| self.for_tool_with_order(tool, in_order)).collect::<Result<Vec<_>, _>>()?;
+        self.fit_budget(tools, &mut adapted)?;
         Ok(adapted)
     }
 
-    fn for_tool_in(self, definition: &Definition, in_order: bool) -> Result<Arc<Adapted>, SchemaError> {
+    /// `in_order` tells that `order(...)` is enforced on the reply.
+    fn for_tool_with_order(self, definition: &Definition, in_order: bool) -> Result<Arc<Adapted>, SchemaError> {
         let adapted = self.for_text(definition)?;
         if self == Self::Gemini && adapted.ordered && in_order {
             let problem = "it does not keep the order of a tool's arguments; ask for the reply as text, or use `Limits::any_order`";
@@ -131,12 +140,12 @@ impl Dialect {
     }
 
     /// A key that may be absent or null counts against two of Anthropic's limits. Where those are
-    /// passed, each such key gets only one of the two forms.
-    fn fit(self, definitions: &[Definition], adapted: &mut [Arc<Adapted>]) -> Result<(), SchemaError> {
+    /// exceeded, each such key gets only one of the two forms.
+    fn fit_budget(self, definitions: &[Definition], adapted: &mut [Arc<Adapted>]) -> Result<(), SchemaError> {
         if check_request(self, adapted).is_ok() {
             return Ok(());
         }
-        let mut spare = budget::UNIONS;
+        let mut spare = budget::MAX_UNIONS;
         for definition in definitions {
             spare = spare.saturating_sub(self.adapt(definition, Some(&mut 0))?.union_properties());
         }
