@@ -2,6 +2,7 @@
 //! gives no key a meaning of its own.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use jiter::{Jiter, Peek};
 use serde::de::value::MapDeserializer;
@@ -12,11 +13,41 @@ use serde_json::{Number, Value};
 
 use crate::exchange::BoxError;
 
-/// Asked for a newtype of this name, serde_json gives a map from the name to the value's text.
-const RAW: &str = "$serde_json::private::RawValue";
+/// The newtype name by which `RawValue` asks serde_json for a value's text. The answer is a map from
+/// that name to the text. The name is not public, so it is learned from `RawValue` itself.
+///
+/// Deserializing a `RawValue` in its place would fail in other formats and inside a tagged enum, and
+/// would take data that has this name as a key for raw text.
+static RAW_NAME: LazyLock<Option<&str>> = LazyLock::new(|| {
+    let mut name = None;
+    let _ = Box::<RawValue>::deserialize(NameProbe(&mut name));
+    name
+});
 
-/// With `arbitrary_precision`, serde_json gives a number as a map with this key.
-const NUMBER: &str = "$serde_json::private::Number";
+/// A deserializer that has no data, and records the name of the newtype that it is asked for.
+struct NameProbe<'n>(&'n mut Option<&'static str>);
+
+impl<'de> Deserializer<'de> for NameProbe<'_> {
+    type Error = de::value::Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
+        Err(de::Error::custom("no data"))
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Self::Error> {
+        *self.0 = Some(name);
+        self.deserialize_any(visitor)
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf option unit
+        unit_struct seq tuple tuple_struct map struct enum identifier ignored_any
+    }
+}
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -68,7 +99,7 @@ impl Json {
         })
     }
 
-    /// It stays text only if a `Number` would change it.
+    /// A number, which stays text only if a `Number` would change it.
     fn number(digits: &str) -> serde_json::Result<Self> {
         match digits.parse::<Number>() {
             Ok(number) if number.to_string() == digits => Ok(Self::Scalar(number.into())),
@@ -78,15 +109,21 @@ impl Json {
 
     /// The text as it stands if serde_json still has it, and otherwise written anew.
     pub fn text_of<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-        match deserializer.deserialize_newtype_struct(RAW, Any { asked_for_text: true })? {
+        let json = match *RAW_NAME {
+            Some(name) => deserializer.deserialize_newtype_struct(name, Any { asked_for_text: true }),
+            None => ANY.deserialize(deserializer),
+        };
+        match json? {
             Self::Text(text) => Ok(text),
             json => serde_json::to_string(&json).map_err(de::Error::custom),
         }
     }
 }
 
+/// Reads any value as [`Json`].
 #[derive(Clone, Copy)]
 struct Any {
+    /// Whether serde_json may answer with raw text, which only the root asks for.
     asked_for_text: bool,
 }
 
@@ -149,10 +186,11 @@ impl<'de> Visitor<'de> for Any {
             let Some(key) = key else { return map.next_value().map(Json::Text) };
             members.push((key, map.next_value_seed(ANY)?));
         }
+        // With `arbitrary_precision`, serde_json gives a number as a map of one string. `Number`
+        // accepts that map and no other.
         if let [(key, Json::Scalar(Value::String(digits)))] = &members[..]
-            && key == NUMBER
             && let Ok(number) =
-                Number::deserialize(MapDeserializer::<_, A::Error>::new([(NUMBER, &**digits)].into_iter()))
+                Number::deserialize(MapDeserializer::<_, de::value::Error>::new([(&**key, &**digits)].into_iter()))
         {
             return Ok(Json::Scalar(number.into()));
         }
@@ -160,8 +198,8 @@ impl<'de> Visitor<'de> for Any {
     }
 }
 
-/// A key of the data, or `None` for serde_json's sign that raw text follows. Asked for an option,
-/// a real key gives `Some` or its own text, and the sign gives a borrowed string.
+/// A key of the data, or `None` for serde_json's marker that raw text follows. Asked for an option,
+/// a real key gives `Some` or its own text, and the marker gives a borrowed string.
 struct Key(Any);
 
 impl<'de> DeserializeSeed<'de> for Key {
@@ -188,6 +226,6 @@ impl<'de> Visitor<'de> for Key {
     }
 
     fn visit_borrowed_str<E>(self, key: &'de str) -> Result<Self::Value, E> {
-        Ok((key != RAW).then(|| key.to_owned()))
+        Ok((Some(key) != *RAW_NAME).then(|| key.to_owned()))
     }
 }
