@@ -1,4 +1,4 @@
-//! The rules of one value.
+//! The attributes that check one value, such as `range(...)`, or change how it is read.
 
 use syn::parse::ParseStream;
 use syn::{Expr, ExprLit, ExprUnary, Ident, Lit, LitStr, Token, UnOp};
@@ -30,8 +30,11 @@ pub struct Checks {
 }
 
 pub enum Reading {
+    /// `serde`: through the type's `Deserialize`.
     Serde,
+    /// `inner(...)`: with these checks on each item.
     Inner(Box<Checks>),
+    /// `quote_from(source, by = sibling)`.
     Quote { source: Box<Expr>, by: Option<Ident> },
 }
 
@@ -75,6 +78,7 @@ impl Checks {
         })
     }
 
+    /// Whether the value or its items are read by serde, through `#[contract(serde)]`.
     pub fn is_foreign(&self) -> bool {
         self.levels().any(|checks| matches!(checks.reading, Some((_, Reading::Serde))))
     }
@@ -93,11 +97,11 @@ impl Checks {
                     pattern::translate(&source.value()).map_err(|why| syn::Error::new_spanned(&source, why))?,
                 )
             }
-            "serde" => return self.read(entry.flag()?, Reading::Serde),
+            "serde" => return self.set_reading(entry.flag()?, Reading::Serde),
             "quote_from" => {
-                let reading =
-                    entry.parse_with("quote_from(ctx.source)` or `quote_from(ctx.sources, by = sibling)", quote)?;
-                return self.read(entry.key, reading);
+                let reading = entry
+                    .parse_with("quote_from(ctx.source)` or `quote_from(ctx.sources, by = sibling)", quote_from)?;
+                return self.set_reading(entry.key, reading);
             }
             "inner" => {
                 let mut inner = Self::default();
@@ -105,7 +109,7 @@ impl Checks {
                     let result = inner.add(item, &[], errors);
                     errors.keep(result);
                 }
-                return self.read(entry.key, Reading::Inner(Box::new(inner)));
+                return self.set_reading(entry.key, Reading::Inner(Box::new(inner)));
             }
             _ => return Err(unknown(&entry, known)),
         };
@@ -113,7 +117,7 @@ impl Checks {
         Ok(())
     }
 
-    fn read(&mut self, key: Ident, reading: Reading) -> syn::Result<()> {
+    fn set_reading(&mut self, key: Ident, reading: Reading) -> syn::Result<()> {
         if let Some((other, _)) = &self.reading {
             let message =
                 format!("`{key}` cannot go with `{other}`; rules for the items of a list go inside `inner(...)`");
@@ -124,7 +128,7 @@ impl Checks {
     }
 }
 
-fn quote(input: ParseStream<'_>) -> syn::Result<Reading> {
+fn quote_from(input: ParseStream<'_>) -> syn::Result<Reading> {
     let (source, mut by) = (input.parse()?, None);
     if input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
         let keyword: Ident = input.parse()?;
@@ -146,14 +150,16 @@ fn bounds(entry: &Entry, known: &[&str], errors: &mut Errors) -> syn::Result<Box
             errors.at(&key, format!("unknown bound `{name}`; {}", suggest(&name, known)));
         } else if let Some((other, _)) = end {
             errors.at(&key, format!("`{other}` already sets this bound; keep one"));
-        } else if entry.key == "length" && literal(&value).is_some_and(|count| count < 0.0 || count.fract() != 0.0) {
+        } else if entry.key == "length"
+            && number_literal(&value).is_some_and(|count| count < 0.0 || count.fract() != 0.0)
+        {
             errors.at(&value, "a length is a whole number, 0 or more");
         } else {
             *end = Some((key, value));
         }
     }
     if let (Some((low_key, low_value)), Some((high_key, high_value))) = (&bounds.lower, &bounds.upper)
-        && let (Some(low), Some(high)) = (literal(low_value), literal(high_value))
+        && let (Some(low), Some(high)) = (number_literal(low_value), number_literal(high_value))
         && (low > high || low == high && (low_key == "gt" || high_key == "lt"))
     {
         errors.at(
@@ -169,12 +175,12 @@ fn ungrouped(expr: Expr) -> Expr {
     if let Expr::Group(group) = expr { ungrouped(*group.expr) } else { expr }
 }
 
-fn literal(expr: &Expr) -> Option<f64> {
+fn number_literal(expr: &Expr) -> Option<f64> {
     match expr {
         Expr::Lit(ExprLit { lit: Lit::Int(value), .. }) => value.base10_parse().ok(),
         Expr::Lit(ExprLit { lit: Lit::Float(value), .. }) => value.base10_parse().ok(),
-        Expr::Unary(ExprUnary { op: UnOp::Neg(_), expr, .. }) => literal(expr).map(|value| -value),
-        Expr::Group(group) => literal(&group.expr),
+        Expr::Unary(ExprUnary { op: UnOp::Neg(_), expr, .. }) => number_literal(expr).map(|value| -value),
+        Expr::Group(group) => number_literal(&group.expr),
         _ => None,
     }
 }

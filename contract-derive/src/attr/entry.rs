@@ -13,10 +13,10 @@ const REPEATABLE: &[&str] = &["rule", "example", "required_if", "custom"];
 /// `key`, `key(...)` or `key = ...`.
 pub struct Entry {
     pub key: Ident,
-    rest: Rest,
+    payload: Payload,
 }
 
-enum Rest {
+enum Payload {
     Nothing,
     Arguments(Group),
     Value(TokenStream),
@@ -30,7 +30,7 @@ pub fn all(attrs: &[Attribute], errors: &mut Errors) -> Vec<Entry> {
 }
 
 pub fn list(input: ParseStream<'_>) -> syn::Result<Vec<Entry>> {
-    Ok(input.parse_terminated(Entry::split_off, Token![,])?.into_iter().collect())
+    Ok(input.parse_terminated(Entry::parse_one, Token![,])?.into_iter().collect())
 }
 
 pub fn without_repeats(entries: Vec<Entry>, errors: &mut Errors) -> Vec<Entry> {
@@ -46,43 +46,45 @@ pub fn without_repeats(entries: Vec<Entry>, errors: &mut Errors) -> Vec<Entry> {
 }
 
 impl Entry {
-    fn split_off(input: ParseStream<'_>) -> syn::Result<Self> {
+    fn parse_one(input: ParseStream<'_>) -> syn::Result<Self> {
         let key = Ident::parse_any(input)?;
-        let rest = if input.peek(syn::token::Paren) {
-            Rest::Arguments(input.parse()?)
+        let payload = if input.peek(syn::token::Paren) {
+            Payload::Arguments(input.parse()?)
         } else if input.parse::<Option<Token![=]>>()?.is_some() {
             let mut value = TokenStream::new();
             while !input.is_empty() && !input.peek(Token![,]) {
                 value.extend([input.parse::<TokenTree>()?]);
             }
-            Rest::Value(value)
+            Payload::Value(value)
         } else {
-            Rest::Nothing
+            Payload::Nothing
         };
-        Ok(Self { key, rest })
+        Ok(Self { key, payload })
     }
 
     pub fn name(&self) -> String {
         self.key.to_string()
     }
 
-    pub fn misused(&self, usage: &str) -> syn::Error {
+    pub fn usage_error(&self, usage: &str) -> syn::Error {
         syn::Error::new_spanned(&self.key, format!("write `{usage}`"))
     }
 
+    /// The key, if nothing follows it.
     pub fn flag(&self) -> syn::Result<Ident> {
-        match self.rest {
-            Rest::Nothing => Ok(self.key.clone()),
+        match self.payload {
+            Payload::Nothing => Ok(self.key.clone()),
             _ => Err(syn::Error::new_spanned(&self.key, format!("`{}` takes no arguments", self.key))),
         }
     }
 
+    /// The value of `key = value`. Here and below, `usage` is the example that an error shows.
     pub fn value<T: Parse>(&self, usage: &str) -> syn::Result<T> {
-        match &self.rest {
-            Rest::Value(tokens) if !tokens.is_empty() => {
+        match &self.payload {
+            Payload::Value(tokens) if !tokens.is_empty() => {
                 syn::parse2(tokens.clone()).map_err(|error| with_usage(&error, usage))
             }
-            _ => Err(self.misused(usage)),
+            _ => Err(self.usage_error(usage)),
         }
     }
 
@@ -91,16 +93,17 @@ impl Entry {
         self.value::<LitStr>(usage).map_or_else(|_| self.value(usage), |text| text.parse())
     }
 
+    /// The arguments of `key(...)`.
     pub fn parse<T: Parse>(&self, usage: &str) -> syn::Result<T> {
         self.parse_with(usage, T::parse)
     }
 
     pub fn parse_with<T>(&self, usage: &str, parser: impl FnOnce(ParseStream<'_>) -> syn::Result<T>) -> syn::Result<T> {
-        let Rest::Arguments(group) = &self.rest else { return Err(self.misused(usage)) };
+        let Payload::Arguments(group) = &self.payload else { return Err(self.usage_error(usage)) };
         if group.stream().is_empty() {
-            return Err(self.misused(usage));
+            return Err(self.usage_error(usage));
         }
-        // With the parentheses, an early end is reported at the closing one.
+        // Parsing the parentheses too makes syn report missing input at the closing one.
         let inside = |input: ParseStream<'_>| {
             let content;
             syn::parenthesized!(content in input);

@@ -1,4 +1,8 @@
 //! Parsing `#[contract(...)]`. Each part keeps its tokens, so that errors land on them.
+//!
+//! Start at [`TypeAttrs::parse`]; [`ShapeAttrs`] and [`FieldAttrs`] do the same for a variant and a
+//! field. `entry` splits an attribute at its commas, `checks` parses the rules of one value, and
+//! `pattern` translates a regular expression. Whether attributes fit their item is checked in `model`.
 
 mod checks;
 mod entry;
@@ -37,11 +41,13 @@ pub struct TypeAttrs {
 pub struct ShapeAttrs {
     pub order: Option<(Ident, Vec<Ident>)>,
     pub rules: Vec<Rule>,
+    /// `allow_unknown_fields`.
     pub open: Option<Ident>,
-    /// Field rules, which a newtype may carry in place of its field.
+    /// Rules for a field, which may be written on a newtype as well as on its one field.
     pub checks: Checks,
 }
 
+/// Attributes of a field.
 #[derive(Default)]
 pub struct FieldAttrs {
     pub checks: Checks,
@@ -54,6 +60,7 @@ pub struct Example {
     pub reply: Expr,
 }
 
+/// `rule(holds, "message", name = value, ...)`.
 pub struct Rule {
     pub keyword: Ident,
     pub holds: Expr,
@@ -127,7 +134,7 @@ impl FieldAttrs {
     }
 }
 
-/// The error for a name that means nothing where it stands.
+/// The error for an attribute that is misspelled or misplaced.
 fn unknown(entry: &Entry, known: &[&[&str]]) -> syn::Error {
     let name = entry.name();
     let places = [(ON_FIELDS, "a field"), (ON_VARIANTS, "a struct or a variant"), (ON_TYPES, "the type")];
@@ -166,7 +173,7 @@ fn example(entry: &Entry) -> syn::Result<Example> {
     match <[_; 2]>::try_from(entry.parse_with(USAGE, assignments)?) {
         Ok([(a, input), (b, reply)]) if a == "input" && b == "reply" => Ok(Example { input, reply }),
         Ok([(a, reply), (b, input)]) if a == "reply" && b == "input" => Ok(Example { input, reply }),
-        _ => Err(entry.misused(USAGE)),
+        _ => Err(entry.usage_error(USAGE)),
     }
 }
 

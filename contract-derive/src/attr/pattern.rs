@@ -1,7 +1,8 @@
 //! From JSON Schema's regular expressions (ECMA-262, with Unicode) to the regex crate's.
 //!
 //! What the two read differently is rewritten, and what only one of them has is refused, so that
-//! our check and any schema validator agree. Habits that only ECMA-262 minds are respelled for it.
+//! our check and any schema validator agree. Spellings that only ECMA-262 refuses, such as a
+//! needless escape, are corrected in the schema's copy.
 
 use regex_syntax::ast::parse::Parser;
 use regex_syntax::ast::{
@@ -33,32 +34,33 @@ struct Rewrite<'p> {
     rust: Edited,
 }
 
+/// A copy of the pattern, made from left to right with some spans replaced.
 #[derive(Default)]
 struct Edited {
     /// How much of the pattern is in `out`.
-    done: usize,
+    copied: usize,
     out: String,
 }
 
 impl Edited {
     fn replace(&mut self, pattern: &str, span: &Span, with: &str) {
-        self.out += &pattern[self.done..span.start.offset];
+        self.out += &pattern[self.copied..span.start.offset];
         self.out += with;
-        self.done = span.end.offset;
+        self.copied = span.end.offset;
     }
 
     fn finish(self, pattern: &str) -> String {
-        self.out + &pattern[self.done..]
+        self.out + &pattern[self.copied..]
     }
 }
 
 impl Rewrite<'_> {
-    fn replace(&mut self, span: &Span, with: &str) -> Result<(), String> {
+    fn replace_in_rust(&mut self, span: &Span, with: &str) -> Result<(), String> {
         self.rust.replace(self.pattern, span, with);
         Ok(())
     }
 
-    fn respell(&mut self, span: &Span, with: &str) -> Result<(), String> {
+    fn replace_in_ecma(&mut self, span: &Span, with: &str) -> Result<(), String> {
         self.ecma.replace(self.pattern, span, with);
         Ok(())
     }
@@ -74,17 +76,17 @@ impl Rewrite<'_> {
             ClassPerlKind::Word => "0-9A-Za-z_",
             ClassPerlKind::Space => r"\t-\r\p{Zs}\u2028\u2029\uFEFF",
         };
-        self.replace(&class.span, &format!("[{}{members}]", if class.negated { "^" } else { "" }))
+        self.replace_in_rust(&class.span, &format!("[{}{members}]", if class.negated { "^" } else { "" }))
     }
 
     fn property(&mut self, class: &ClassUnicode) -> Result<(), String> {
         let letter = if class.negated { 'P' } else { 'p' };
         match &class.kind {
             ClassUnicodeKind::OneLetter(name) => {
-                self.respell(&class.span, &format!(r"\{letter}{{{}}}", name.to_ascii_uppercase()))
+                self.replace_in_ecma(&class.span, &format!(r"\{letter}{{{}}}", name.to_ascii_uppercase()))
             }
             ClassUnicodeKind::Named(name) if regex_syntax::parse(&format!(r"\p{{Script={name}}}")).is_ok() => {
-                self.respell(&class.span, &format!(r"\{letter}{{Script={name}}}"))
+                self.replace_in_ecma(&class.span, &format!(r"\{letter}{{Script={name}}}"))
             }
             ClassUnicodeKind::Named(_) | ClassUnicodeKind::NamedValue { op: ClassUnicodeOpKind::Equal, .. } => Ok(()),
             ClassUnicodeKind::NamedValue { .. } => {
@@ -97,10 +99,10 @@ impl Rewrite<'_> {
         let is_syntax = r"^$\.*+?()[]{}|/".contains(literal.c) || in_class && literal.c == '-';
         match literal.kind {
             LiteralKind::Meta | LiteralKind::Superfluous if !is_syntax => {
-                self.respell(&literal.span, &literal.c.to_string())
+                self.replace_in_ecma(&literal.span, &literal.c.to_string())
             }
             LiteralKind::Verbatim if !in_class && matches!(literal.c, ']' | '}') => {
-                self.respell(&literal.span, &format!(r"\{}", literal.c))
+                self.replace_in_ecma(&literal.span, &format!(r"\{}", literal.c))
             }
             LiteralKind::HexFixed(HexLiteralKind::UnicodeLong)
             | LiteralKind::HexBrace(HexLiteralKind::X | HexLiteralKind::UnicodeLong)
@@ -123,7 +125,7 @@ impl ast::Visitor for Rewrite<'_> {
     fn visit_pre(&mut self, ast: &Ast) -> Result<(), String> {
         const NO_FLAGS: &str = "it has no flags, so spell the choices out, as in `[Aa]`";
         match ast {
-            Ast::Dot(span) => self.replace(span, r"[^\n\r\u2028\u2029]"),
+            Ast::Dot(span) => self.replace_in_rust(span, r"[^\n\r\u2028\u2029]"),
             Ast::ClassPerl(class) => self.class(class),
             Ast::ClassUnicode(class) => self.property(class),
             Ast::Literal(literal) => self.literal(literal, false),
@@ -138,8 +140,8 @@ impl ast::Visitor for Rewrite<'_> {
             },
             Ast::Assertion(assertion) => match assertion.kind {
                 AssertionKind::StartLine | AssertionKind::EndLine => Ok(()),
-                AssertionKind::WordBoundary => self.replace(&assertion.span, r"(?-u:\b)"),
-                AssertionKind::NotWordBoundary => self.replace(&assertion.span, r"(?-u:\B)"),
+                AssertionKind::WordBoundary => self.replace_in_rust(&assertion.span, r"(?-u:\b)"),
+                AssertionKind::NotWordBoundary => self.replace_in_rust(&assertion.span, r"(?-u:\B)"),
                 _ => self.refuse(&assertion.span, r"write `^`, `$` or `\b`"),
             },
             _ => Ok(()),

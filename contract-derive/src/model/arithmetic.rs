@@ -34,19 +34,19 @@ impl VisitMut for Guards {
                 }
             }
             Expr::Unary(ExprUnary { op: op @ UnOp::Neg(_), expr: operand, .. }) => {
-                let span = ours(&op);
+                let span = hygienic_span(&op);
                 *expr = parse_quote_spanned!(span=> match (#operand,) {
                     (__left,) => __p::Operands(&__left, &__left).guard(__p::Op::Neg, __arithmetic).run(|| #op __left)
                 });
             }
             Expr::Cast(ExprCast { expr: operand, as_token, ty, .. }) if is_integer(ty) => {
-                let span = ours(&as_token);
+                let span = hygienic_span(&as_token);
                 *expr = parse_quote_spanned!(span=> match (#operand,) {
                     (__left,) => __p::Operands(&__left, &<#ty>::MIN).guard(__p::Op::Cast, __arithmetic).run(|| __left as #ty)
                 });
             }
             Expr::MethodCall(call) => {
-                let (span, receiver) = (ours(&call.method), &call.receiver);
+                let (span, receiver) = (hygienic_span(&call.method), &call.receiver);
                 *call.receiver = match (&*call.method.to_string(), call.args.len()) {
                     ("sum", 0) => parse_quote_spanned!(span=> (#receiver).__terms().of_sum(__arithmetic)),
                     ("product", 0) => parse_quote_spanned!(span=> (#receiver).__terms().of_product(__arithmetic)),
@@ -56,9 +56,9 @@ impl VisitMut for Guards {
                     _ => return,
                 };
             }
-            // A counter that has stopped would never meet the condition.
+            // After an overflow a counter stops advancing, so the loop would never end.
             Expr::While(repeat) => {
-                let span = ours(&repeat.while_token);
+                let span = hygienic_span(&repeat.while_token);
                 repeat.body.stmts.insert(0, parse_quote_spanned!(span=> if __arithmetic.has_failed() { break; }));
             }
             _ => {}
@@ -100,7 +100,7 @@ fn binary(ExprBinary { left, op, right, .. }: &ExprBinary) -> Option<Expr> {
         BinOp::ShrAssign(_) => ("Shr", true),
         _ => return None,
     };
-    let span = ours(op);
+    let span = hygienic_span(op);
     let name = Ident::new(name, span);
     Some(if assigns {
         parse_quote_spanned!(span=> match (#right, &mut (#left)) {
@@ -113,8 +113,8 @@ fn binary(ExprBinary { left, op, right, .. }: &ExprBinary) -> Option<Expr> {
     })
 }
 
-/// A span whose names are ours, and whose errors are shown at the user's `tokens`.
-fn ours(tokens: &impl ToTokens) -> Span {
+/// A span whose names cannot clash with the user's, and whose errors are shown at the user's `tokens`.
+fn hygienic_span(tokens: &impl ToTokens) -> Span {
     Span::mixed_site().located_at(tokens.span())
 }
 

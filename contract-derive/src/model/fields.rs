@@ -73,7 +73,7 @@ fn apply(fields: &mut Fields, index: usize, mut attrs: FieldAttrs, has_context: 
             "a field that is shown by its own view takes no rules; put them on its type, or leave `partial` out",
         );
     }
-    let other = |name: &Ident, errors: &mut Errors| {
+    let other_field = |name: &Ident, errors: &mut Errors| {
         let found = sibling(fields, name, errors)?;
         if found == index {
             errors.at(name, "this must name another field");
@@ -85,9 +85,9 @@ fn apply(fields: &mut Fields, index: usize, mut attrs: FieldAttrs, has_context: 
     for (name, value) in attrs.required_if {
         let mut value = without_some(value);
         scope.resolve(&mut value, errors);
-        required_if.extend(other(&name, errors).map(|sibling| (sibling, value)));
+        required_if.extend(other_field(&name, errors).map(|sibling| (sibling, value)));
     }
-    let chosen_by = attrs.checks.chosen_by().and_then(|name| Some((name, other(name, errors)?)));
+    let chosen_by = attrs.checks.chosen_by().and_then(|name| Some((name, other_field(name, errors)?)));
     if let Some((name, _)) = chosen_by.filter(|&(_, sibling)| fields.all[sibling].default.is_some()) {
         errors.at(name, "the field that names the document cannot have a default; the model must name it");
     }
@@ -99,12 +99,13 @@ fn apply(fields: &mut Fields, index: usize, mut attrs: FieldAttrs, has_context: 
     (field.checks, field.required_if, field.chosen_by) = (attrs.checks, required_if, chosen_by);
 }
 
-/// Binds `ctx` in every expression. `scope` learns only of those that reach the schema.
+/// Binds `ctx` in every expression. Only those that end up in the schema go through `scope`, so that
+/// the others do not keep the schema from being cached.
 fn resolve(checks: &mut Checks, scope: &mut Scope<'_>, errors: &mut Errors) {
-    let mut unseen = Scope::new(&[], scope.has_context);
+    let mut outside_schema = Scope::new(&[], scope.has_context);
     match &mut checks.reading {
         Some((_, Reading::Inner(inner))) => resolve(inner, scope, errors),
-        Some((_, Reading::Quote { source, .. })) => unseen.resolve(source, errors),
+        Some((_, Reading::Quote { source, .. })) => outside_schema.resolve(source, errors),
         _ => {}
     }
     for (_, check) in &mut checks.list {
@@ -113,13 +114,13 @@ fn resolve(checks: &mut Checks, scope: &mut Scope<'_>, errors: &mut Errors) {
                 bounds.lower.iter_mut().chain(&mut bounds.upper).for_each(|(_, bound)| scope.resolve(bound, errors));
             }
             Check::OneOf(values) => scope.resolve(values, errors),
-            Check::ExistsIn(expr) | Check::Custom(expr) => unseen.resolve(expr, errors),
+            Check::ExistsIn(expr) | Check::Custom(expr) => outside_schema.resolve(expr, errors),
             Check::Flag | Check::Pattern(_) => {}
         }
     }
 }
 
-/// Rules on an `Option` speak of what is inside it, so `Some(x)` means `x`.
+/// A rule on an `Option` applies to the value inside it, so `Some(x)` means `x`.
 fn without_some(value: Expr) -> Expr {
     match &value {
         Expr::Call(call) if matches!(&*call.func, Expr::Path(func) if func.path.is_ident("Some")) => {

@@ -1,4 +1,8 @@
 //! The checked description of a type, which is all that `emit` sees.
+//!
+//! Start at [`build`]. It has `serde` read the type's shape and names, then `fields` applies our
+//! attributes to each struct or variant. `rule`, `scope` and `arithmetic` prepare the expressions in
+//! those attributes. [`tools()`] is the entry point for `#[derive(Tools)]`.
 
 mod arithmetic;
 mod fields;
@@ -43,7 +47,7 @@ pub enum Body {
 pub struct Enum {
     pub tagging: Tagging,
     pub variants: Vec<Variant>,
-    /// Whether there are more variants, which are never read.
+    /// Whether `#[serde(skip)]` hides some variants, which are not in `variants`.
     pub skips: bool,
 }
 
@@ -76,11 +80,12 @@ pub struct Fields {
     pub style: Style,
     /// In the order that the model should write them.
     pub all: Vec<Field>,
-    /// Here and below, a field is an index into `all`.
+    /// The fields of `order(...)`. Here and below, a field is an index into `all`.
     pub order: Vec<usize>,
     pub rules: Vec<Rule>,
+    /// Whether unknown keys are allowed.
     pub open: bool,
-    /// Whether a keyword depends on the context or on a call.
+    /// Whether the schema depends on the context or on a call, and so cannot be cached.
     pub varies: bool,
 }
 
@@ -93,6 +98,7 @@ pub struct Field {
     pub default: Option<Default>,
     pub checks: Checks,
     pub required_if: Vec<(usize, Expr)>,
+    /// The field that names the document to quote from.
     pub chosen_by: Option<usize>,
     pub vis: syn::Visibility,
     /// Set if the partial view shows this field by its own partial view.
@@ -101,6 +107,7 @@ pub struct Field {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
+    /// It has a key or a position of its own in the reply.
     Read,
     Flattened,
     Skipped,
@@ -122,8 +129,9 @@ pub struct Rule {
     pub holds: Expr,
     pub message: LitStr,
     pub arguments: Vec<(Ident, Expr)>,
-    /// The message as the model is told it beforehand.
+    /// The message for the schema and the prompt, with `<name>` for each placeholder.
     pub told: String,
+    /// The fields that the rule names.
     pub fields: Vec<usize>,
 }
 
@@ -139,15 +147,16 @@ impl Fields {
     }
 }
 
+/// Reads and checks a type. There is no body if serde cannot read it.
 pub fn build<'a>(input: &'a DeriveInput, errors: &mut Errors) -> (Head<'a>, Option<Body>) {
     let mut attrs = TypeAttrs::parse(&input.attrs, errors);
     let shape = std::mem::take(&mut attrs.shape);
     let mut head = Head::new(input, attrs, errors);
-    let body = serde::read(input, errors).map(|mut body| {
+    let body = serde::read(input, errors).map(|mut parsed| {
         head.attrs.shape.open = shape.open.clone();
-        check_body(&head, &mut body, shape, errors);
-        check_partial(&head, &body.body, errors);
-        body.body
+        check_body(&head, &mut parsed, shape, errors);
+        check_partial(&head, &parsed.body, errors);
+        parsed.body
     });
     (head, body)
 }
@@ -197,19 +206,19 @@ fn is_deprecated(input: &DeriveInput) -> bool {
         }
 }
 
-fn check_body(head: &Head<'_>, read: &mut serde::Read<'_>, shape: ShapeAttrs, errors: &mut Errors) {
+fn check_body(head: &Head<'_>, parsed: &mut serde::Parsed<'_>, shape: ShapeAttrs, errors: &mut Errors) {
     let has_context = head.attrs.context.is_some();
-    if let (Some(open), true) = (&shape.open, read.denies_unknown_fields) {
+    if let (Some(open), true) = (&shape.open, parsed.denies_unknown_fields) {
         errors.at(open, "this contradicts `#[serde(deny_unknown_fields)]`; keep one");
     }
-    if let (Some(flag), Body::Struct(_) | Body::Converted { .. }) = (&head.attrs.ignore_case, &read.body) {
+    if let (Some(flag), Body::Struct(_) | Body::Converted { .. }) = (&head.attrs.ignore_case, &parsed.body) {
         errors.at(flag, "`ignore_case` is for enums; for quotes, use `Source::ignore_case`");
     }
-    match &mut read.body {
-        Body::Struct(fields) => fields::check(fields, &read.fields[0], shape, has_context, errors),
+    match &mut parsed.body {
+        Body::Struct(fields) => fields::check(fields, &parsed.fields[0], shape, has_context, errors),
         Body::Enum(data) => {
             refuse_rules(&shape, "on an enum this belongs on a variant", errors);
-            for ((variant, syntax), attrs) in data.variants.iter_mut().zip(&read.fields).zip(&read.variants) {
+            for ((variant, syntax), attrs) in data.variants.iter_mut().zip(&parsed.fields).zip(&parsed.variants) {
                 let shape_of_variant = ShapeAttrs::parse(attrs, errors);
                 fields::check(&mut variant.fields, syntax, shape_of_variant, has_context, errors);
                 variant.fields.open |= shape.open.is_some();
@@ -231,7 +240,7 @@ fn check_body(head: &Head<'_>, read: &mut serde::Read<'_>, shape: ShapeAttrs, er
                 "this type is read through `from` or `try_from`, so put this on the type that it is made from";
             refuse_rules(&shape, WHY, errors);
             shape.open.iter().for_each(|open| errors.at(open, WHY));
-            let attrs = read.fields.iter().flatten().map(|field| &field.attrs).chain(read.variants.iter().copied());
+            let attrs = parsed.fields.iter().flatten().map(|field| &field.attrs).chain(parsed.variants.iter().copied());
             attrs.flatten().filter(|attr| attr.path().is_ident("contract")).for_each(|attr| errors.at(attr, WHY));
         }
     }

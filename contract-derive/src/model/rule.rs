@@ -1,4 +1,4 @@
-//! `rule(expr, "message")`: which fields it names, and what the model is told beforehand.
+//! `rule(expr, "message")`: which fields it names, and how the prompt states it.
 
 use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
@@ -13,7 +13,7 @@ use crate::errors::Errors;
 
 pub fn check(parsed: attr::Rule, fields: &[Field], has_context: bool, errors: &mut Errors) -> Rule {
     let attr::Rule { keyword, mut holds, message, mut arguments } = parsed;
-    let told = tell(&message.value(), |name| {
+    let told = label_placeholders(&message.value(), |name| {
         let field = ident(name).and_then(|ident| position(fields, &ident).map(|index| (ident, index)));
         match field {
             _ if arguments.iter().any(|(argument, _)| argument.unraw() == name) => name.to_owned(),
@@ -48,18 +48,18 @@ pub fn ident(name: &str) -> Option<Ident> {
 }
 
 /// A format string with `<label>` in place of each placeholder.
-pub fn tell(mut message: &str, mut label: impl FnMut(&str) -> String) -> String {
-    let mut told = String::new();
+pub fn label_placeholders(mut message: &str, mut label: impl FnMut(&str) -> String) -> String {
+    let mut labelled = String::new();
     while let Some((text, rest)) = message.split_once('{') {
-        told += &text.replace("}}", "}");
+        labelled += &text.replace("}}", "}");
         if let Some(rest) = rest.strip_prefix('{') {
-            told.push('{');
+            labelled.push('{');
             message = rest;
         } else {
             let (placeholder, rest) = rest.split_once('}').unwrap_or((rest, ""));
-            told += &format!("<{}>", label(placeholder.split(':').next().unwrap_or_default().trim()));
+            labelled += &format!("<{}>", label(placeholder.split(':').next().unwrap_or_default().trim()));
             message = rest;
         }
     }
-    told + &message.replace("}}", "}")
+    labelled + &message.replace("}}", "}")
 }

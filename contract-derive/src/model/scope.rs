@@ -27,6 +27,7 @@ pub fn binding(field: usize) -> Ident {
     local(&format!("v{field}"))
 }
 
+/// Replaces the names in expressions, and records what they use.
 pub struct Scope<'f> {
     fields: &'f [Field],
     pub has_context: bool,
@@ -36,17 +37,18 @@ pub struct Scope<'f> {
     pub varies: bool,
     /// Names that the expression binds itself, innermost last.
     shadowed: Vec<Ident>,
-    stray_context: Option<Ident>,
+    /// A use of `ctx` in a type that has no context.
+    undeclared_ctx: Option<Ident>,
 }
 
 impl<'f> Scope<'f> {
     pub fn new(fields: &'f [Field], has_context: bool) -> Self {
-        Self { fields, has_context, named: BTreeSet::new(), varies: false, shadowed: Vec::new(), stray_context: None }
+        Self { fields, has_context, named: BTreeSet::new(), varies: false, shadowed: Vec::new(), undeclared_ctx: None }
     }
 
     pub fn resolve(&mut self, expr: &mut Expr, errors: &mut Errors) {
         self.visit_expr_mut(expr);
-        if let Some(ctx) = self.stray_context.take() {
+        if let Some(ctx) = self.undeclared_ctx.take() {
             errors.at(ctx, "`ctx` needs a context; add `#[contract(context(YourType))]` to the type");
         }
     }
@@ -58,7 +60,7 @@ impl<'f> Scope<'f> {
         let field = position(self.fields, name);
         if name == "ctx" && (self.has_context || field.is_none()) {
             self.varies = true;
-            self.stray_context = (!self.has_context).then(|| name.clone());
+            self.undeclared_ctx = (!self.has_context).then(|| name.clone());
             return Some(Ident::new("__ctx", Span::mixed_site().located_at(name.span())).into_token_stream());
         }
         field.map(|index| self.field(index, name.span()))
@@ -73,7 +75,7 @@ impl<'f> Scope<'f> {
 
     /// A macro's input has no known grammar, so names are told from members and paths by the
     /// punctuation around them.
-    fn in_tokens(&mut self, tokens: TokenStream) -> TokenStream {
+    fn resolve_tokens(&mut self, tokens: TokenStream) -> TokenStream {
         let tokens: Vec<_> = tokens.into_iter().collect();
         let is = |at: Option<usize>, c| matches!(at.and_then(|at| tokens.get(at)), Some(TokenTree::Punct(p)) if p.as_char() == c);
         let mut out = TokenStream::new();
@@ -83,7 +85,7 @@ impl<'f> Scope<'f> {
             let is_in_path = is(before, ':') && is(before_that, ':') || is(after, ':');
             match token {
                 TokenTree::Group(group) => {
-                    let mut inner = Group::new(group.delimiter(), self.in_tokens(group.stream()));
+                    let mut inner = Group::new(group.delimiter(), self.resolve_tokens(group.stream()));
                     inner.set_span(group.span());
                     inner.to_tokens(&mut out);
                 }
@@ -97,7 +99,7 @@ impl<'f> Scope<'f> {
     }
 
     /// The pattern of `matches!` may bind a field's name anew.
-    fn in_matches(&mut self, call: &syn::Macro) -> Option<TokenStream> {
+    fn resolve_matches(&mut self, call: &syn::Macro) -> Option<TokenStream> {
         let mut matches = Matches::parse(call)?;
         self.visit_expr_mut(&mut matches.value);
         self.scoped(|this| {
@@ -108,7 +110,7 @@ impl<'f> Scope<'f> {
     }
 
     /// The text of `format!` may capture fields, which then become named arguments.
-    fn in_format(&mut self, call: &syn::Macro) -> Option<TokenStream> {
+    fn resolve_format(&mut self, call: &syn::Macro) -> Option<TokenStream> {
         let mut arguments = call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated).ok()?;
         let text: syn::LitStr = syn::parse2(arguments.first()?.to_token_stream()).ok()?;
         let mut given = Vec::new();
@@ -121,7 +123,7 @@ impl<'f> Scope<'f> {
                 _ => self.visit_expr_mut(argument),
             }
         }
-        rule::tell(&text.value(), |name| {
+        rule::label_placeholders(&text.value(), |name| {
             if let Some(ident) = rule::ident(name).filter(|_| given.iter().all(|other| other != name))
                 && let Some(value) = self.replacement(&ident)
             {
@@ -201,17 +203,17 @@ impl VisitMut for Scope<'_> {
     }
 
     fn visit_field_value_mut(&mut self, value: &mut syn::FieldValue) {
-        // `Point { x }` must print its value once that is no longer `x`.
+        // The shorthand `Point { x }` has no place for the replacement of `x`, so it gets its colon.
         value.colon_token.get_or_insert_default();
         self.visit_expr_mut(&mut value.expr);
     }
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
         let known = match call.path.segments.last() {
-            Some(name) if name.ident == "format" => self.in_format(call),
-            _ => self.in_matches(call),
+            Some(name) if name.ident == "format" => self.resolve_format(call),
+            _ => self.resolve_matches(call),
         };
-        call.tokens = known.unwrap_or_else(|| self.in_tokens(std::mem::take(&mut call.tokens)));
+        call.tokens = known.unwrap_or_else(|| self.resolve_tokens(std::mem::take(&mut call.tokens)));
     }
 }
 

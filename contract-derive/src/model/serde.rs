@@ -11,7 +11,7 @@ use crate::attr::doc;
 use crate::errors::Errors;
 
 /// A body that has not yet had our own attributes applied, and the syntax that holds those.
-pub struct Read<'a> {
+pub struct Parsed<'a> {
     pub body: Body,
     /// For the struct, or for each variant.
     pub fields: Vec<Vec<&'a syn::Field>>,
@@ -19,7 +19,7 @@ pub struct Read<'a> {
     pub denies_unknown_fields: bool,
 }
 
-pub fn read<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Option<Read<'a>> {
+pub fn read<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Option<Parsed<'a>> {
     if let syn::Data::Union(data) = &input.data {
         errors.at(data.union_token, "a union cannot be a contract; use an enum");
         return None;
@@ -43,7 +43,7 @@ pub fn read<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Option<Read<'a>>
     let (variants, fields): (Vec<_>, _) = match &data {
         ast::Data::Struct(_, fields) => (Vec::new(), vec![syntax(fields)]),
         ast::Data::Enum(variants) => {
-            read_variants(variants).map(|variant| (&variant.original.attrs, syntax(&variant.fields))).unzip()
+            unskipped(variants).map(|variant| (&variant.original.attrs, syntax(&variant.fields))).unzip()
         }
     };
     let body = match (attrs.type_try_from().or(attrs.type_from()), &data) {
@@ -61,10 +61,10 @@ pub fn read<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Option<Read<'a>>
             Body::Struct(self::fields(*style, fields, &attrs, errors))
         }
     };
-    Some(Read { body, fields, variants, denies_unknown_fields: attrs.deny_unknown_fields() })
+    Some(Parsed { body, fields, variants, denies_unknown_fields: attrs.deny_unknown_fields() })
 }
 
-fn read_variants<'v, 'a>(variants: &'v [ast::Variant<'a>]) -> impl Iterator<Item = &'v ast::Variant<'a>> {
+fn unskipped<'v, 'a>(variants: &'v [ast::Variant<'a>]) -> impl Iterator<Item = &'v ast::Variant<'a>> {
     variants.iter().filter(|variant| !variant.attrs.skip_deserializing())
 }
 
@@ -74,8 +74,8 @@ fn enumeration(attrs: &attr::Container, variants: &[ast::Variant<'_>], errors: &
         TagType::Internal { tag } => Tagging::Internal(tag.clone()),
         TagType::Adjacent { tag, content } => Tagging::Adjacent(tag.clone(), content.clone()),
     };
-    let skips = read_variants(variants).count() < variants.len();
-    let variants = read_variants(variants).map(|variant| {
+    let skips = unskipped(variants).count() < variants.len();
+    let variants = unskipped(variants).map(|variant| {
         if variant.attrs.deserialize_with().is_some() {
             refuse(&variant.original.attrs, WITH, WITH_ADVICE, errors);
         }
@@ -131,13 +131,14 @@ fn field(field: &ast::Field<'_>, style: Style, container: &attr::Container, erro
             );
             None
         }
-        // serde ignores a default there too.
+        // serde too ignores a default on a flattened field or a newtype's.
         _ => None,
     };
     if role == Role::Skipped && style == (Style::Newtype { transparent: false }) {
         refuse(written, &["skip", "skip_deserializing"], "the only field of a newtype cannot be skipped", errors);
     }
-    // serde gives a borrowed `Cow` a function of its own, and then there is nothing to point at.
+    // serde also sets `deserialize_with` for a borrowed `Cow`. That passes, since `refuse` reports
+    // only attributes that were written.
     if role != Role::Skipped && attrs.deserialize_with().is_some() {
         refuse(written, WITH, WITH_ADVICE, errors);
     }
