@@ -11,6 +11,7 @@ mod cut_replies;
 mod dialects;
 mod exchange;
 mod facts;
+mod formats;
 mod generate;
 #[cfg(feature = "http")]
 mod http;

@@ -1,3 +1,5 @@
+//! The client, as a model for each of the four drivers.
+
 use std::fmt;
 use std::pin::Pin;
 use std::sync::Arc;
@@ -7,9 +9,8 @@ use futures_util::{Stream, StreamExt};
 use super::config::Config;
 use super::send::Sender;
 use super::{Builder, runtime};
-use crate::exchange::{AsyncModel, BoxError, Model, Reply, Request};
+use crate::model::{AsyncModel, AsyncStreamModel, BoxError, Delta, Model, Reply, Request, StreamModel};
 use crate::provider::{Provider, ProviderError, Wire};
-use crate::stream::{AsyncStreamModel, Delta, StreamModel};
 
 type Deltas = Pin<Box<dyn Stream<Item = Result<Delta, ProviderError>> + Send>>;
 
@@ -50,8 +51,9 @@ impl Client {
         Ok(Self { sender: Sender::new(Arc::new(config))? })
     }
 
-    fn admit(&self, request: &Request) -> Result<(), BoxError> {
-        Ok(self.sender.config.wire.admit(request).map_err(ProviderError::from)?)
+    fn check_schema(&self, request: &Request) -> Result<(), BoxError> {
+        self.sender.config.wire.plan(request).map_err(ProviderError::from)?;
+        Ok(())
     }
 }
 
@@ -73,7 +75,7 @@ macro_rules! models {
             }
 
             fn preflight(&self, request: &Request) -> Result<(), BoxError> {
-                self.admit(request)
+                self.check_schema(request)
             }
         }
 
@@ -85,7 +87,7 @@ macro_rules! models {
             }
 
             fn preflight(&self, request: &Request) -> Result<(), BoxError> {
-                self.admit(request)
+                self.check_schema(request)
             }
         }
 
@@ -103,7 +105,7 @@ macro_rules! models {
             }
 
             fn preflight(&self, request: &Request) -> Result<(), BoxError> {
-                self.admit(request)
+                self.check_schema(request)
             }
         }
 
@@ -116,7 +118,7 @@ macro_rules! models {
             }
 
             fn preflight(&self, request: &Request) -> Result<(), BoxError> {
-                self.admit(request)
+                self.check_schema(request)
             }
         }
     )*};

@@ -9,9 +9,9 @@ use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 
 use super::Client;
-use super::environment::{Environment, conventions};
+use super::environment::Environment;
 use super::secrets::Secrets;
-use crate::provider::{ErrorKind, Provider, ProviderError, RESPONSE_BYTES, Wire};
+use crate::provider::{ErrorKind, ProviderError, RESPONSE_BYTES, Wire};
 
 /// The settings of a [`Client`].
 #[derive(Clone)]
@@ -62,7 +62,7 @@ impl Builder {
     /// A key from there goes only to the provider, or to the base URL from there. With any other
     /// [`base_url`](Self::base_url), pass an [`api_key`](Self::api_key), or [`build`](Self::build) fails.
     pub fn env(self) -> Self {
-        Self { env: Environment::read(self.wire.provider), ..self }
+        Self { env: Environment::read(&self.wire.format.service()), ..self }
     }
 
     /// Where the API is. For OpenAI's formats it ends in `/v1`; for the others it does not. A user
@@ -88,7 +88,7 @@ impl Builder {
         Self { timeout, ..self }
     }
 
-    /// How often a call is tried again after an error that may pass. These are no repairs, and the
+    /// How often a call is tried again after an error that may pass. These are not repairs, and the
     /// policy does not count them. The default is 2.
     pub fn retries(self, retries: usize) -> Self {
         Self { retries, ..self }
@@ -100,8 +100,8 @@ impl Builder {
         Self { backoff, ..self }
     }
 
-    /// The longest response that is read. Of a stream, what its events carry counts, and their
-    /// envelopes do not. The default is 64 MiB.
+    /// The longest response that is read. Of a stream, what its events carry counts, and in the
+    /// built-in formats their envelopes do not. The default is 64 MiB.
     pub fn response_bytes(self, response_bytes: usize) -> Self {
         Self { response_bytes, ..self }
     }
@@ -109,32 +109,37 @@ impl Builder {
     /// Checks the settings. Nothing is sent.
     pub fn build(self) -> Result<Client, ProviderError> {
         let Self { wire, base_url, mut key, mut headers, env, timeout, retries, backoff, response_bytes } = self;
-        let (own_url, url_name, key_names) = conventions(wire.provider);
-        let key_names = key_names.join(" or ");
-        let base = match base_url.as_deref().or(env.base_url.as_deref()) {
-            Some(base) => base,
-            None if wire.provider == Provider::OpenAiCompatible => {
-                return Err(wrong(format!("no server is given; set {url_name}")));
+        let service = wire.format.service();
+        let url_name = service.base_url_variable.unwrap_or("`base_url`");
+        let key_names = match service.key_variables {
+            [] => "`api_key`".to_owned(),
+            names => names.join(" or "),
+        };
+        let own_url = service.base_url.filter(|_| !service.self_hosted);
+        let base = match (base_url.as_deref().or(env.base_url.as_deref()), own_url) {
+            (Some(base), _) => base,
+            (None, None) => return Err(config_error(format!("no server is given; set {url_name}"))),
+            (None, Some(_)) if key.is_none() && env.key.is_none() => {
+                return Err(config_error(format!("no API key is given; set {key_names}")));
             }
-            None if key.is_none() && env.key.is_none() => {
-                return Err(wrong(format!("no API key is given; set {key_names}")));
-            }
-            None => own_url,
+            (None, Some(own_url)) => own_url,
         };
         // The URL may hold a password, so the message does not repeat it.
         let base = Url::parse(base.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let mut base = base.ok_or_else(|| wrong(format!("the base URL ({url_name}) is not an http or https URL")))?;
+        let mut base =
+            base.ok_or_else(|| config_error(format!("the base URL ({url_name}) is not an http or https URL")))?;
 
-        let key_header = if wire.provider == Provider::Gemini { "x-goog-api-key" } else { "authorization" };
+        let key_header = service.key_header;
         let has_key = key.is_some() || headers.iter().any(|(name, _)| name.eq_ignore_ascii_case(key_header));
         let env_key = env.key.clone().filter(|_| !has_key);
-        if env.is_meant_for(wire.provider, &base) {
+        if env.is_meant_for(&service, &base) {
             key = key.or(env_key);
             // Of two headers with one name, the later is sent.
             headers.splice(..0, env.headers);
         } else if env_key.is_some() {
-            return Err(wrong(format!(
-                "the key in {key_names} goes only to the provider or to {url_name}; \
+            let or_variable = service.base_url_variable.map(|name| format!(" or to {name}")).unwrap_or_default();
+            return Err(config_error(format!(
+                "the key in {key_names} goes only to the provider{or_variable}; \
                  for this base URL, pass `api_key` or leave out `env`"
             )));
         }
@@ -142,15 +147,20 @@ impl Builder {
         let mut secrets = Secrets::default();
         secrets.add_query(base.query().unwrap_or_default());
         headers.extend(take_login(&mut base, &mut secrets).map(|login| ("authorization".to_owned(), login)));
-        headers.extend(key.map(|key| match wire.provider {
-            Provider::Gemini => (key_header.to_owned(), key),
-            _ => (key_header.to_owned(), format!("Bearer {}", key.trim())),
-        }));
+        if let Some(key) = key.as_deref().map(str::trim) {
+            headers.push((key_header.to_owned(), format!("{}{key}", service.key_prefix)));
+        }
         if headers.iter().filter(|(name, _)| name.eq_ignore_ascii_case("authorization")).count() > 1 {
             let sources = "the API key, a login in the base URL and a header of yours";
-            return Err(wrong(format!("only one of {sources} can go in the `authorization` header")));
+            return Err(config_error(format!("only one of {sources} can go in the `authorization` header")));
         }
-        headers.iter().for_each(|(name, value)| secrets.add_header(name, value));
+        for (name, value) in &headers {
+            // A format's key header can have a name that does not look like a credential's.
+            if name.eq_ignore_ascii_case(key_header) {
+                secrets.add(value.trim().strip_prefix(service.key_prefix).unwrap_or(value.trim()));
+            }
+            secrets.add_header(name, value);
+        }
         let fixed =
             wire.headers().iter().copied().chain([("user-agent", concat!("contract/", env!("CARGO_PKG_VERSION")))]);
         let mut map = HeaderMap::new();
@@ -181,10 +191,10 @@ fn take_login(url: &mut Url, secrets: &mut Secrets) -> Option<String> {
 }
 
 fn header(name: &str, value: &str) -> Result<(HeaderName, HeaderValue), ProviderError> {
-    let name =
-        HeaderName::try_from(name).map_err(|_| wrong("a header's name has characters that HTTP does not allow"))?;
+    let name = HeaderName::try_from(name)
+        .map_err(|_| config_error("a header's name has characters that HTTP does not allow"))?;
     let mut value = HeaderValue::try_from(value)
-        .map_err(|_| wrong(format!("the value for `{name}` has characters that HTTP does not allow")))?;
+        .map_err(|_| config_error(format!("the value for `{name}` has characters that HTTP does not allow")))?;
     value.set_sensitive(true);
     Ok((name, value))
 }
@@ -199,7 +209,7 @@ fn join(base: &Url, path: &str) -> Url {
     url
 }
 
-fn wrong(message: impl fmt::Display) -> ProviderError {
+fn config_error(message: impl fmt::Display) -> ProviderError {
     ProviderError::new(ErrorKind::Config, message)
 }
 

@@ -1,4 +1,7 @@
-//! The built-in client: a [`Wire`](crate::provider::Wire) on reqwest, blocking and async.
+//! The built-in client: a [`Wire`](crate::provider::Wire) on reqwest, blocking and async. It knows no
+//! provider: the wire's format says what to send, and where.
+//!
+//! Start at [`Client`]. Its [`Builder`] checks the settings, and `send.rs` makes one call with its retries.
 //!
 //! ```no_run
 //! use contract_core::Contract;

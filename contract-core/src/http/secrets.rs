@@ -1,14 +1,14 @@
-//! What must be struck from an error's text. Providers and proxies repeat a key that they refuse.
+//! What must be removed from an error's text. Providers and proxies repeat a key that they refuse.
 
 use std::cmp::Reverse;
 
 use percent_encoding::percent_decode_str;
 use regex::Regex;
 
-const STRUCK: &str = "[secret]";
+const REDACTED: &str = "[secret]";
 
 /// A header or a query parameter whose name has one of these holds a credential.
-const TELLING: [&str; 11] =
+const CREDENTIAL_WORDS: [&str; 11] =
     ["auth", "code", "cookie", "cred", "jwt", "key", "pass", "secret", "session", "sig", "token"];
 
 /// So does any header whose value starts with one of these.
@@ -19,10 +19,10 @@ pub(super) struct Secrets(Vec<String>);
 
 impl Secrets {
     pub fn add(&mut self, secret: &str) {
-        // A placeholder such as `x` is no secret, and striking it would garble the text.
+        // A placeholder such as `x` is no secret, and redacting it would garble the text.
         if secret.len() >= 4 {
             self.0.push(secret.to_owned());
-            // One that starts another must not leave the other's end standing.
+            // Longest first, or a secret that is a prefix of another would leave the other's end in the text.
             self.0.sort_by_key(|secret| Reverse(secret.len()));
         }
     }
@@ -45,19 +45,19 @@ impl Secrets {
 
     fn add_named(&mut self, name: &str, value: &str) {
         let name = name.to_ascii_lowercase();
-        if TELLING.iter().any(|part| name.contains(part)) {
+        if CREDENTIAL_WORDS.iter().any(|part| name.contains(part)) {
             value.split_whitespace().chain([value.trim()]).for_each(|part| self.add(part));
         }
     }
 
-    pub fn strike(&self, text: String) -> String {
+    pub fn redact(&self, text: String) -> String {
         if self.0.is_empty() {
             return text;
         }
         let patterns: Vec<String> = self.0.iter().map(|secret| secret.chars().map(spellings).collect()).collect();
         // If the secrets are too long for a pattern, nothing is known to be safe.
         Regex::new(&patterns.join("|"))
-            .map_or_else(|_| STRUCK.to_owned(), |any| any.replace_all(&text, STRUCK).into_owned())
+            .map_or_else(|_| REDACTED.to_owned(), |any| any.replace_all(&text, REDACTED).into_owned())
     }
 }
 

@@ -12,11 +12,11 @@ use reqwest::{Response, Url, redirect};
 
 use super::config::Config;
 use super::runtime;
-use crate::exchange::{Reply, Request, Unfinished, Usage};
+use crate::exchange::Unfinished;
+use crate::model::{Delta, Reply, Request, Usage};
 use crate::provider::error::seconds;
 use crate::provider::excerpt::ERROR_BYTES;
-use crate::provider::{ErrorKind, Provider, ProviderError, StreamReader};
-use crate::stream::Delta;
+use crate::provider::{ErrorKind, ProviderError, StreamReader};
 
 /// A provider that asks for a longer wait gets the error passed on instead, as with OpenAI's SDK.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
@@ -43,7 +43,7 @@ impl Sender {
     }
 
     pub fn call(&self, request: &Request) -> impl Future<Output = Result<Reply, ProviderError>> + Send + use<> {
-        let (this, request) = (self.announced(), request.clone());
+        let (this, request) = (self.traced(), request.clone());
         async move {
             let (this, request, body) = (&this, &request, &this.config.wire.encode(&request)?);
             let once = || async move {
@@ -62,26 +62,24 @@ impl Sender {
 
     /// Only the start of a stream is tried again: after that, its text has been shown.
     pub fn stream(&self, request: &Request) -> impl Stream<Item = Result<Delta, ProviderError>> + Send + use<> {
-        let (this, request, config) = (self.announced(), request.clone(), Arc::clone(&self.config));
+        let (this, request, config) = (self.traced(), request.clone(), Arc::clone(&self.config));
         let opened = async move {
             let body = this.config.wire.encode_stream(&request)?;
             let response = this.retrying(|| this.post(&this.config.stream_url, &body), &mut Usage::default()).await;
             let response = response.map_err(|error| error.without_echo_of(&request, ""))?;
-            Ok(Body { response, reader: this.config.wire.stream_reader_within(&request, this.config.response_bytes) })
+            Ok(OpenStream {
+                response,
+                reader: this.config.wire.stream_reader_within(&request, this.config.response_bytes),
+            })
         };
-        let batches = stream::once(opened).flat_map(|body| stream::unfold(Some(body), Body::next_batch));
+        let batches = stream::once(opened).flat_map(|body| stream::unfold(Some(body), OpenStream::next_batch));
         batches.flat_map(stream::iter).map(move |delta| delta.map_err(|error| config.redact(error)))
     }
 
     /// Names the provider and the model on the attempt's span.
-    fn announced(&self) -> Self {
-        let provider = match self.config.wire.provider {
-            Provider::Anthropic => "anthropic",
-            Provider::Gemini => "gcp.gemini",
-            Provider::OpenAi | Provider::OpenAiChat | Provider::OpenAiCompatible => "openai",
-        };
+    fn traced(&self) -> Self {
         tracing::Span::current()
-            .record("gen_ai.provider.name", provider)
+            .record("gen_ai.provider.name", self.config.wire.format.service().name)
             .record("gen_ai.request.model", &*self.config.wire.model);
         self.clone()
     }
@@ -114,14 +112,14 @@ impl Sender {
     /// A response with a successful status.
     async fn post(&self, url: &Url, body: &str) -> Result<Response, ProviderError> {
         let request = self.http.post(url.clone()).body(body.to_owned());
-        // `send` starts its timer at once, so it too is called over there.
+        // `send` starts its timer at once, so it too must be called on the background runtime.
         let response = runtime::run(async move { request.send().await }).await?.map_err(transport)?;
         if response.status().is_success() {
             return Ok(response);
         }
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
         // The status says enough if the body cannot be had.
-        let mut error = ProviderError::from_body(status, &read(response, ERROR_BYTES).await.unwrap_or_default());
+        let mut error = self.config.wire.error(status, &read(response, ERROR_BYTES).await.unwrap_or_default());
         if status == 404 {
             error.0.message +=
                 " (check the model's name and the base URL, which ends in /v1 for OpenAI's formats only)";
@@ -161,20 +159,20 @@ fn with_spent(result: Result<Reply, ProviderError>, spent: Usage) -> Result<Repl
     let add = |reply: Reply| Reply { usage: reply.usage + spent, ..reply };
     result.map(add).map_err(|mut error| {
         let reply = error.0.unfinished.take().map_or_else(|| Reply::new("", None::<&str>), |Unfinished(reply)| reply);
-        error.after(Some(add(reply)))
+        error.with_partial_reply(Some(add(reply)))
     })
 }
 
 /// A streamed response. Dropping it closes the connection, which ends the generation.
-struct Body {
+struct OpenStream {
     response: Response,
     reader: StreamReader,
 }
 
 type Batch = Vec<Result<Delta, ProviderError>>;
-type Opened = Option<Result<Body, ProviderError>>;
+type Opened = Option<Result<OpenStream, ProviderError>>;
 
-impl Body {
+impl OpenStream {
     async fn next_batch(opened: Opened) -> Option<(Batch, Opened)> {
         let mut body = match opened? {
             Ok(body) => body,
@@ -216,7 +214,7 @@ fn causes(error: &dyn Error) -> String {
 
 impl Config {
     fn redact(&self, mut error: ProviderError) -> ProviderError {
-        error.0.message = self.secrets.strike(error.0.message);
+        error.0.message = self.secrets.redact(error.0.message);
         error
     }
 }

@@ -1,14 +1,14 @@
-//! Finding where a server's message repeats what was said, as it stands or escaped.
+//! Finding where a server's message repeats the request or the reply, as it stands or escaped.
 
 use std::collections::HashMap;
 use std::iter::successors;
 
 use crate::report::text::head;
 
-/// This many bytes in common are no chance.
+/// A run of this many bytes in common counts as an echo, being too long for a coincidence.
 const RUN: usize = 24;
 
-/// Nor is a whole line of this many, unless it is one plain word.
+/// So does a whole line of at least this many bytes, unless it is one plain word.
 const LINE: usize = 8;
 
 /// Each gateway on the way can put the message inside a JSON string of its own.
@@ -16,21 +16,21 @@ const NESTING: usize = 8;
 
 /// The part of `message` before it first repeats one of `texts`, if it does.
 pub(super) fn before_echo<'m>(message: &'m str, texts: &[impl AsRef<str>]) -> Option<&'m str> {
-    let written = Reading { text: message.to_owned(), origins: (0..message.len()).collect() };
-    let readings = successors(Some(written), Reading::unescaped).take(1 + NESTING);
-    readings.filter_map(|reading| reading.echo(texts)).min().map(|start| head(message, start))
+    let written = Unescaped { text: message.to_owned(), origins: (0..message.len()).collect() };
+    let layers = successors(Some(written), Unescaped::next_layer).take(1 + NESTING);
+    layers.filter_map(|layer| layer.first_echo(texts)).min().map(|start| head(message, start))
 }
 
 /// A message with some layers of escapes undone.
 #[derive(Default)]
-struct Reading {
+struct Unescaped {
     text: String,
     /// Where each byte of the text starts in the message.
     origins: Vec<usize>,
 }
 
-impl Reading {
-    fn echo(&self, texts: &[impl AsRef<str>]) -> Option<usize> {
+impl Unescaped {
+    fn first_echo(&self, texts: &[impl AsRef<str>]) -> Option<usize> {
         let runs: HashMap<_, _> = self.text.as_bytes().windows(RUN).zip(0..self.text.len()).rev().collect();
         let start_of = |text: &str| {
             let of_runs = text.as_bytes().windows(RUN).filter_map(|run| runs.get(run).copied());
@@ -41,7 +41,7 @@ impl Reading {
     }
 
     /// With one more layer undone, if there is one.
-    fn unescaped(&self) -> Option<Self> {
+    fn next_layer(&self) -> Option<Self> {
         let (mut next, mut at) = (Self::default(), 0);
         while let Some(first) = self.text[at..].chars().next() {
             let (c, len) = escape(&self.text[at..]).unwrap_or((first, first.len_utf8()));

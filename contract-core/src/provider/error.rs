@@ -6,8 +6,10 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::echo::before_echo;
+use super::list::ERROR_CODES;
 use super::{SchemaError, excerpt};
-use crate::exchange::{Message, Reply, Request, Unfinished};
+use crate::exchange::Unfinished;
+use crate::model::{Message, Reply, Request};
 use crate::report::text::{head, one_line};
 
 /// Why a call to a provider gave no reply.
@@ -53,32 +55,19 @@ pub enum ErrorKind {
 /// Characters of a message that are shown.
 const SHOWN: usize = 600;
 
-/// The types and codes with which providers say that waiting will not help.
-const BILLING: &[&str] = &[
-    "billing_error",
-    "enforced_spend_limit_reached",
-    "insufficient_quota",
-    "credit_balance_exhausted",
-    "organization_spend_limit_exceeded",
-    "project_spend_limit_exceeded",
-    "organization_usage_limit_exceeded",
-];
-
-/// For errors that come with the status 200: the status that each name stands for.
-const STATUSES: &[(&str, u16)] = &[
-    ("authentication_error", 401),
-    ("permission_error", 403),
-    ("rate_limit_error", 429),
-    ("rate_limit_exceeded", 429),
-    ("slow_down", 429),
-    ("api_error", 500),
-    ("server_error", 500),
-    ("timeout_error", 504),
-    ("overloaded_error", 529),
-];
+/// What one provider's error types and codes mean.
+pub(super) struct ErrorCodes {
+    /// Waiting will not help, whatever the status says.
+    pub billing: &'static [&'static str],
+    /// The key is wrong, whatever the status says.
+    pub auth: &'static [&'static str],
+    /// For errors that come with the status 200: the status that each name stands for.
+    pub statuses: &'static [(&'static str, u16)],
+}
 
 impl ProviderError {
-    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+    /// An error for a [`Format`](super::format::Format) to give. Its kind decides whether it is retried.
+    pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         let retryable =
             matches!(kind, ErrorKind::RateLimit | ErrorKind::Server | ErrorKind::Timeout | ErrorKind::Connection);
         Self(Box::new(Details {
@@ -91,8 +80,8 @@ impl ProviderError {
         }))
     }
 
-    /// From a body that holds an error, in any provider's shape or in none.
-    pub(crate) fn from_body(status: u16, body: &[u8]) -> Self {
+    /// From a body that holds an error, in any provider's shape or in none. It keeps only the server's message.
+    pub fn from_body(status: u16, body: &[u8]) -> Self {
         let (json, body) = (excerpt::json(body), excerpt::start_of(body));
         // Gemini's OpenAI-style endpoint puts it in an array; a Responses event has it flat.
         let json = json.get(0).unwrap_or(&json);
@@ -104,11 +93,19 @@ impl ProviderError {
         };
 
         let numeric = error["code"].as_u64().and_then(|code| u16::try_from(code).ok());
-        let named = STATUSES.iter().find(|(name, _)| has(name)).map(|&(_, status)| status);
-        let meant = if (200..300).contains(&status) { numeric.or(named).unwrap_or(400) } else { status };
-        let kind = match meant {
-            _ if meant == 402 || BILLING.iter().any(|label| has(label)) => ErrorKind::Billing,
-            _ if meant == 401 || meant == 403 || has("API_KEY_INVALID") => ErrorKind::Auth,
+        let named =
+            ERROR_CODES.iter().flat_map(|codes| codes.statuses).find(|(name, _)| has(name)).map(|&(_, status)| status);
+        let implied = if (200..300).contains(&status) { numeric.or(named).unwrap_or(400) } else { status };
+        let kind = match implied {
+            _ if implied == 402 || ERROR_CODES.iter().flat_map(|codes| codes.billing).any(|label| has(label)) => {
+                ErrorKind::Billing
+            }
+            _ if implied == 401
+                || implied == 403
+                || ERROR_CODES.iter().flat_map(|codes| codes.auth).any(|label| has(label)) =>
+            {
+                ErrorKind::Auth
+            }
             408 => ErrorKind::Timeout,
             429 => ErrorKind::RateLimit,
             409 | 500.. => ErrorKind::Server,
@@ -134,15 +131,9 @@ impl ProviderError {
         Self::new(ErrorKind::Unreadable, format_args!("the response is not in the provider's format: {error}"))
     }
 
-    pub(crate) fn not_parsed(error: &serde_json::Error) -> Self {
-        if !error.is_data() {
-            return Self::unreadable(error);
-        }
-        // serde's own message quotes the value, which can be the reply.
-        let (line, column) = (error.line(), error.column());
-        Self::unreadable(format_args!(
-            "a field is missing, repeated or of the wrong type at line {line} column {column}"
-        ))
+    #[cfg(feature = "sse")]
+    pub(crate) fn cut_off() -> Self {
+        Self::new(ErrorKind::Connection, "the stream ended with no stop reason")
     }
 
     #[cfg(feature = "sse")]
@@ -151,7 +142,7 @@ impl ProviderError {
     }
 
     /// Keeps what came of the reply before the error, for the evidence.
-    pub(crate) fn after(mut self, reply: Option<Reply>) -> Self {
+    pub(crate) fn with_partial_reply(mut self, reply: Option<Reply>) -> Self {
         self.0.unfinished = reply.filter(Reply::is_evidence).map(Unfinished);
         self
     }
@@ -209,10 +200,24 @@ fn reason(error: &Value) -> Option<String> {
     error["detail"].as_array()?.iter().filter_map(finding).reduce(|all, next| all + "; " + &next)
 }
 
-/// A delay too long to represent is still a very long one.
+/// Parses a delay in seconds. One too long for a `Duration` becomes the longest.
 pub(crate) fn seconds(text: &str) -> Option<Duration> {
     let seconds = text.trim().parse().ok().filter(|seconds| *seconds >= 0.0)?;
     Some(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+}
+
+/// For a response that does not parse. It says where, and quotes none of it.
+impl From<serde_json::Error> for ProviderError {
+    fn from(error: serde_json::Error) -> Self {
+        if !error.is_data() {
+            return Self::unreadable(error);
+        }
+        // serde's own message quotes the value, which can be the reply.
+        let (line, column) = (error.line(), error.column());
+        Self::unreadable(format_args!(
+            "a field is missing, repeated or of the wrong type at line {line} column {column}"
+        ))
+    }
 }
 
 impl From<SchemaError> for ProviderError {

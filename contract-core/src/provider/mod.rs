@@ -1,4 +1,7 @@
-//! Layer 4: what each provider takes and sends. All of it is pure, so it works with any HTTP client.
+//! What each provider takes and sends. None of it does I/O, so it works with any HTTP client.
+//!
+//! Start at [`Wire`], which writes requests and reads responses in the format that a [`Provider`] names.
+//! To speak another API, see [`format`](mod@format). A [`Dialect`] cuts a schema down to what a provider takes.
 //!
 //! ```
 //! use contract_core::provider::{Provider, Wire};
@@ -26,13 +29,26 @@ mod dialect;
 mod echo;
 pub(crate) mod error;
 pub(crate) mod excerpt;
+pub mod format;
+mod list;
+#[cfg(feature = "sse")]
+mod reader;
 mod wire;
+
+// The built-in formats, and what OpenAI's two share.
+mod anthropic;
+mod chat;
+mod gemini;
+mod openai;
+mod responses;
 
 pub use crate::interop::Checked;
 pub use dialect::{Adapted, Dialect, Moved, SchemaError};
 pub use error::{ErrorKind, ProviderError};
+pub use format::plan::Mode;
+pub use list::Provider;
 #[cfg(feature = "http")]
-pub(crate) use wire::RESPONSE_BYTES;
+pub(crate) use reader::RESPONSE_BYTES;
 #[cfg(feature = "sse")]
-pub use wire::StreamReader;
-pub use wire::{Mode, Provider, Wire};
+pub use reader::StreamReader;
+pub use wire::Wire;

@@ -1,14 +1,17 @@
+//! Putting a message together from its events.
+
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value, json};
 
-use super::{Events, Flow, Out, append};
-use crate::exchange::Reply;
+use super::reply::{Tokens, read};
+use crate::model::Reply;
 use crate::provider::ProviderError;
-use crate::provider::wire::anthropic::{Tokens, read};
-use crate::provider::wire::parse;
+use crate::provider::format::reply::parse;
+use crate::provider::format::sse::{Events, append};
+use crate::provider::format::{Flow, Sink};
 use crate::report::Stop;
 
 #[derive(Default)]
@@ -40,30 +43,32 @@ struct Event {
 }
 
 impl Events for Message {
-    fn read(&mut self, data: &str, out: &mut Out) -> Result<Flow, ProviderError> {
+    const NAMES: &[&str] = &["content_block_"];
+
+    fn read(&mut self, data: &str, sink: &mut Sink) -> Result<Flow, ProviderError> {
         let event: Event = parse(data)?;
         let index = event.index.unwrap_or(0);
         if matches!(&*event.r#type, "message_start" | "content_block_start" | "message_delta") {
-            out.held += data.len();
+            sink.size += data.len();
         }
         match &*event.r#type {
             "message_start" => {
                 self.model = event.message["model"].clone();
-                self.count(&event.message["usage"], out);
+                self.update_usage(&event.message["usage"], sink);
             }
-            "content_block_start" => self.start(index, event.content_block.unwrap_or_default(), out),
+            "content_block_start" => self.start(index, event.content_block.unwrap_or_default(), sink),
             "content_block_delta" => {
                 let block =
                     self.blocks.get_mut(&index).ok_or_else(|| ProviderError::unreadable("a delta has no block"))?;
-                block.extend(&event.delta, out);
+                block.extend(&event.delta, sink);
             }
             "message_delta" => {
                 self.stop.update(event.delta["stop_reason"].as_str().into());
-                out.stop(&self.stop);
+                sink.stop(&self.stop);
                 if event.delta["stop_details"].is_object() {
                     self.stop_details = event.delta["stop_details"].clone();
                 }
-                self.count(&event.usage, out);
+                self.update_usage(&event.usage, sink);
             }
             "message_stop" => return Ok(Flow::End),
             "error" => return Err(ProviderError::from_body(200, data.as_bytes())),
@@ -72,7 +77,7 @@ impl Events for Message {
         Ok(Flow::More)
     }
 
-    fn finish(self: Box<Self>) -> Result<Reply, ProviderError> {
+    fn finish(self) -> Result<Reply, ProviderError> {
         let content: Vec<_> = self.blocks.values().map(Block::to_json).collect();
         let rest = json!({ "model": self.model, "stop_reason": self.stop.as_str(), "stop_details": self.stop_details, "usage": self.usage });
         let mut reply = read(&with_member(&rest, "content", &format!("[{}]", content.join(","))))?;
@@ -86,21 +91,21 @@ impl Events for Message {
 }
 
 impl Message {
-    fn start(&mut self, index: u64, fields: Map<String, Value>, out: &mut Out) {
+    fn start(&mut self, index: u64, fields: Map<String, Value>, sink: &mut Sink) {
         let block = Block { fields, input: String::new() };
         if block.is("tool_use") {
-            out.new_call(block.get("id"), block.get("name"));
+            sink.call(block.get("id"), block.get("name"));
         }
         if block.is("text") {
-            out.text(block.get("text"))
+            sink.text(block.get("text"))
         } else {
-            out.new_text()
+            sink.discard_text()
         }
         self.blocks.insert(index, block);
     }
 
     /// Each count replaces the one before.
-    fn count(&mut self, usage: &Value, out: &mut Out) {
+    fn update_usage(&mut self, usage: &Value, sink: &mut Sink) {
         self.usage.extend(
             usage
                 .as_object()
@@ -110,7 +115,7 @@ impl Message {
                 .map(|(key, count)| (key.clone(), count.clone())),
         );
         if let Ok(tokens) = Tokens::deserialize(&self.usage) {
-            out.usage(tokens.into());
+            sink.usage(tokens.into());
         }
     }
 }
@@ -124,19 +129,19 @@ impl Block {
         self.get("type") == kind
     }
 
-    fn extend(&mut self, delta: &Value, out: &mut Out) {
+    fn extend(&mut self, delta: &Value, sink: &mut Sink) {
         for key in ["text", "thinking", "signature"] {
             if let Some(more) = delta[key].as_str() {
-                out.held += append(&mut self.fields, key, more);
+                sink.size += append(&mut self.fields, key, more);
             }
         }
         let input = delta["partial_json"].as_str().unwrap_or_default();
         self.input += input;
-        out.held += input.len();
+        sink.size += input.len();
         if self.is("text") {
-            out.text(delta["text"].as_str().unwrap_or_default());
+            sink.text(delta["text"].as_str().unwrap_or_default());
         } else if self.is("tool_use") {
-            out.arguments(input);
+            sink.arguments(input);
         }
     }
 

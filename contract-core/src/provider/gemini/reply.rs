@@ -1,88 +1,16 @@
-//! Gemini `generateContent`.
+//! Reading a response.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
-use serde_json::{Map, Value, json};
 
-use super::plan::{Body, Output, PDF, Plan, base64};
-use super::{native, parse, required, several_answers, unless_error, with_other_answers};
-use crate::exchange::{Call, Message, Part, Reply, ToolResult, Turn, Usage};
+use super::NAME;
+use crate::model::{Call, Reply, Turn, Usage};
 use crate::provider::ProviderError;
+use crate::provider::format::reply::{native, parse, required, several_answers, unless_error, with_other_answers};
 use crate::report::Stop;
-
-const FORMAT: &str = "gemini";
-
-pub fn path(model: &str, stream: bool) -> String {
-    let (collection, name) = match model.split_once('/') {
-        Some((collection @ ("models" | "tunedModels"), name)) => (collection, name),
-        _ => ("models", model),
-    };
-    // The name stays one segment of the path, whatever it holds.
-    let escape = |byte: u8| match byte {
-        b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'.' | b'_' => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    let method = if stream { "streamGenerateContent?alt=sse" } else { "generateContent" };
-    format!("/v1beta/{collection}/{}:{method}", name.bytes().map(escape).collect::<String>())
-}
-
-pub fn body(plan: &Plan<'_>) -> Body {
-    let mut body = Body::new(FORMAT, "contents");
-    body.set("systemInstruction", plan.system().map(|system| json!({ "parts": [{ "text": system }] })));
-    let mut config = Map::from_iter(plan.max_tokens.map(|cap| ("maxOutputTokens".to_owned(), cap.into())));
-    match &plan.output {
-        Output::Prompted => {}
-        Output::Text(contract) => {
-            config.insert("responseMimeType".into(), "application/json".into());
-            config.insert("responseJsonSchema".into(), contract.schema());
-        }
-        Output::Tools { tools, .. } => {
-            let tools: Value = tools.iter().map(|tool| tool.declaration("parametersJsonSchema")).collect();
-            body.set("tools", json!([{ "functionDeclarations": tools }]));
-            body.set("toolConfig", json!({ "functionCallingConfig": { "mode": "ANY" } }));
-        }
-    }
-    body.set("generationConfig", config);
-    for message in &plan.messages {
-        let (role, parts): (_, Value) = match &**message {
-            Message::User(parts) => ("user", parts.iter().map(part).collect()),
-            Message::Assistant(turn) if body.echo(turn) => continue,
-            Message::Assistant(turn) => {
-                let text = (!turn.text.is_empty()).then(|| json!({ "text": turn.text }));
-                let call = |call: &Call| json!({ "functionCall": with_id(&call.id, json!({ "name": call.name, "args": call.object().unwrap_or_default() })) });
-                ("model", text.into_iter().chain(turn.calls.iter().map(call)).collect())
-            }
-            Message::ToolResults(results) => ("user", results.iter().map(result).collect()),
-        };
-        body.push(json!({ "role": role, "parts": parts }));
-    }
-    body
-}
-
-fn part(part: &Part) -> Value {
-    let file =
-        |media_type: &str, data: &[u8]| json!({ "inlineData": { "mimeType": media_type, "data": base64(data) } });
-    match part {
-        Part::Text(text) => json!({ "text": text }),
-        Part::Image { media_type, data } => file(media_type, data),
-        Part::Pdf(data) => file(PDF, data),
-    }
-}
-
-fn result(result: &ToolResult) -> Value {
-    let key = if result.is_error { "error" } else { "output" };
-    json!({ "functionResponse": with_id(&result.id, json!({ "name": result.name, "response": { key: result.content } })) })
-}
-
-fn with_id(id: &str, mut object: Value) -> Value {
-    if !id.is_empty() {
-        object["id"] = id.into();
-    }
-    object
-}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -112,7 +40,7 @@ struct Content<'a> {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Said<'a> {
+struct Part<'a> {
     text: Option<String>,
     thought: Option<bool>,
     #[serde(borrow)]
@@ -143,7 +71,7 @@ struct Tokens {
 }
 
 /// A reply made from one response, or from a stream of them.
-pub struct Gathered {
+pub struct ReplyBuilder {
     pub reply: Reply,
     /// Each as it came, since a signature belongs to its part, and followed by a comma.
     parts: String,
@@ -153,14 +81,14 @@ pub struct Gathered {
     blocked: Option<Stop>,
 }
 
-impl Default for Gathered {
+impl Default for ReplyBuilder {
     fn default() -> Self {
         let reply = Reply::new("", None::<&str>).with_usage(Usage::UNREPORTED);
         Self { reply, parts: String::new(), others: BTreeMap::new(), blocked: None }
     }
 }
 
-impl Gathered {
+impl ReplyBuilder {
     /// Gives the bytes that `text` adds to the response.
     pub fn add(&mut self, text: &str) -> Result<usize, ProviderError> {
         let response: Response<'_> = parse(text)?;
@@ -199,18 +127,18 @@ impl Gathered {
         self.blocked.clone().or(several).unwrap_or_else(|| self.reply.stop.clone())
     }
 
-    pub fn finish(mut self) -> Reply {
+    pub fn build(mut self) -> Reply {
         self.reply.turn.native =
-            native(FORMAT, format!(r#"[{{"role":"model","parts":[{}]}}]"#, self.parts.trim_end_matches(',')));
+            native(NAME, format!(r#"[{{"role":"model","parts":[{}]}}]"#, self.parts.trim_end_matches(',')));
         Reply { stop: self.stop(), ..with_other_answers(self.reply, self.others.into_values()) }
     }
 }
 
 fn add_part(turn: &mut Turn, part: &RawValue) -> Result<(), ProviderError> {
-    let said: Said<'_> = parse(part.get())?;
-    if said.thought != Some(true) {
-        turn.text.extend(said.text);
-        turn.calls.extend(said.function_call.map(|FunctionCall { id, name, args }| {
+    let part: Part<'_> = parse(part.get())?;
+    if part.thought != Some(true) {
+        turn.text.extend(part.text);
+        turn.calls.extend(part.function_call.map(|FunctionCall { id, name, args }| {
             Call::new(id.unwrap_or_default(), name.unwrap_or_default(), args.map_or("", RawValue::get))
         }));
     }
@@ -218,7 +146,7 @@ fn add_part(turn: &mut Turn, part: &RawValue) -> Result<(), ProviderError> {
 }
 
 pub fn read(text: &str) -> Result<Reply, ProviderError> {
-    let mut gathered = Gathered::default();
-    gathered.add(text)?;
-    required(Some(gathered.finish()).filter(Reply::is_evidence), "candidates")
+    let mut builder = ReplyBuilder::default();
+    builder.add(text)?;
+    required(Some(builder.build()).filter(Reply::is_evidence), "candidates")
 }

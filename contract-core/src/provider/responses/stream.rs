@@ -1,12 +1,16 @@
+//! Reading a response's events.
+
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::{Events, Flow, Out, cut_off};
-use crate::exchange::{Reply, Unfinished};
+use super::reply::{Item, read};
+use crate::exchange::Unfinished;
+use crate::model::Reply;
 use crate::provider::ProviderError;
-use crate::provider::wire::responses::{Item, read};
-use crate::provider::wire::{parse, unless_error};
+use crate::provider::format::reply::{parse, unless_error};
+use crate::provider::format::sse::Events;
+use crate::provider::format::{Flow, Sink};
 
 /// The last event holds the whole response, so nothing needs putting together.
 #[derive(Default)]
@@ -28,27 +32,35 @@ struct Event<'a> {
 }
 
 impl Events for Response {
-    fn read(&mut self, data: &str, out: &mut Out) -> Result<Flow, ProviderError> {
+    const NAMES: &[&str] = &[
+        "response.output_",
+        "response.function_call_",
+        "response.completed",
+        "response.incomplete",
+        "response.failed",
+    ];
+
+    fn read(&mut self, data: &str, sink: &mut Sink) -> Result<Flow, ProviderError> {
         let event: Event<'_> = parse(data)?;
         unless_error(event.error, data)?;
-        out.held += event.delta.map_or(0, |delta| delta.get().len().saturating_sub(r#""""#.len()));
+        sink.size += event.delta.map_or(0, |delta| delta.get().len().saturating_sub(r#""""#.len()));
         let delta = || parse::<String>(event.delta.map_or(r#""""#, RawValue::get));
         match (event.r#type.as_deref().unwrap_or_default(), &event.item) {
             ("response.output_item.added", Some(item)) => {
-                out.held += data.len();
+                sink.size += data.len();
                 self.in_commentary = !item.is_answer();
                 if let Some(call) = item.call()? {
-                    out.new_call(&call.id, &call.name);
+                    sink.call(&call.id, &call.name);
                 }
             }
-            ("response.output_text.delta", _) if !self.in_commentary => out.text(&delta()?),
-            ("response.function_call_arguments.delta", _) => out.arguments(&delta()?),
+            ("response.output_text.delta", _) if !self.in_commentary => sink.text(&delta()?),
+            ("response.function_call_arguments.delta", _) => sink.arguments(&delta()?),
             ("response.completed" | "response.incomplete" | "response.failed", _) => {
                 let mut reply = read(event.response.map_or("{}", RawValue::get));
                 // The text has been passed on already, and would otherwise count as a second attempt.
                 if let Some(Unfinished(failed)) = reply.as_mut().err().and_then(|error| error.0.unfinished.take()) {
-                    out.usage(failed.usage);
-                    out.stop(&failed.stop);
+                    sink.usage(failed.usage);
+                    sink.stop(&failed.stop);
                 }
                 self.reply = Some(reply?);
                 return Ok(Flow::End);
@@ -59,7 +71,7 @@ impl Events for Response {
         Ok(Flow::More)
     }
 
-    fn finish(self: Box<Self>) -> Result<Reply, ProviderError> {
-        self.reply.ok_or_else(cut_off)
+    fn finish(self) -> Result<Reply, ProviderError> {
+        self.reply.ok_or_else(ProviderError::cut_off)
     }
 }

@@ -1,72 +1,14 @@
-//! Anthropic Messages.
+//! Reading a response.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 
-use super::history::is_blank;
-use super::plan::{Body, Output, PDF, Plan, base64};
-use super::{native, parse, required, several_answers, unless_error};
-use crate::exchange::{Call, Message, Part, Reply, Usage};
+use super::NAME;
+use crate::model::{Call, Reply, Usage};
 use crate::provider::ProviderError;
-
-const FORMAT: &str = "anthropic";
-
-/// The API demands a cap, and counts thinking towards it. Above 21,333 its SDK insists on a stream.
-const DEFAULT_MAX_TOKENS: u32 = 16_000;
-
-pub fn body(plan: &Plan<'_>) -> Body {
-    let mut body = Body::new(FORMAT, "messages");
-    body.set("model", plan.model);
-    body.set("max_tokens", plan.max_tokens.unwrap_or(DEFAULT_MAX_TOKENS));
-    body.set("system", plan.system());
-    body.set("stream", plan.stream.then_some(true));
-    match &plan.output {
-        Output::Prompted => {}
-        Output::Text(contract) => {
-            body.set("output_config", json!({ "format": { "type": "json_schema", "schema": contract.schema() } }))
-        }
-        Output::Tools { tools, many } => {
-            let tools = tools.iter().map(|tool| {
-                let mut tool = tool.declaration("input_schema");
-                tool["strict"] = true.into();
-                tool
-            });
-            body.set("tools", tools.collect::<Value>());
-            // Current models answer 400 to a forced tool, so the prompt asks and the check insists.
-            body.set("tool_choice", json!({ "type": "auto", "disable_parallel_tool_use": !many }));
-        }
-    }
-    for message in &plan.messages {
-        let (role, content): (_, Value) = match &**message {
-            Message::User(parts) => ("user", parts.iter().map(part).collect()),
-            Message::Assistant(turn) if body.echo(turn) => continue,
-            Message::Assistant(turn) => {
-                let text = (!is_blank(&turn.text)).then(|| json!({ "type": "text", "text": turn.text }));
-                let call = |call: &Call| json!({ "type": "tool_use", "id": call.id, "name": call.name, "input": call.object().unwrap_or_default() });
-                ("assistant", text.into_iter().chain(turn.calls.iter().map(call)).collect())
-            }
-            Message::ToolResults(results) => {
-                let results = results.iter().map(|result| {
-                    json!({ "type": "tool_result", "tool_use_id": result.id, "is_error": result.is_error, "content": result.content })
-                });
-                ("user", results.collect())
-            }
-        };
-        body.push(json!({ "role": role, "content": content }));
-    }
-    body
-}
-
-fn part(part: &Part) -> Value {
-    let file = |kind: &str, media_type: &str, data: &[u8]| json!({ "type": kind, "source": { "type": "base64", "media_type": media_type, "data": base64(data) } });
-    match part {
-        Part::Text(text) => json!({ "type": "text", "text": text }),
-        Part::Image { media_type, data } => file("image", media_type, data),
-        Part::Pdf(data) => file("document", PDF, data),
-    }
-}
+use crate::provider::format::history::is_blank;
+use crate::provider::format::reply::{native, parse, required, several_answers, unless_error};
 
 #[derive(Deserialize)]
 struct Response<'a> {
@@ -144,6 +86,6 @@ pub fn read(text: &str) -> Result<Reply, ProviderError> {
         reply.stop.update(several_answers());
         reply.turn.text = format!("{}\n{}", texts.join("\n"), reply.turn.text);
     }
-    reply.turn.native = native(FORMAT, format!(r#"[{{"role":"assistant","content":[{}]}}]"#, echoed.join(",")));
+    reply.turn.native = native(NAME, format!(r#"[{{"role":"assistant","content":[{}]}}]"#, echoed.join(",")));
     Ok(Reply { usage: response.usage.map_or(Usage::UNREPORTED, Usage::from), model: response.model, ..reply })
 }

@@ -1,80 +1,15 @@
-//! OpenAI Responses.
+//! Reading a response.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 
-use super::plan::{Body, Output, PDF, Plan, data_url};
-use super::{arguments, native, parse, required, several_answers, unless_error};
-use crate::exchange::{Call, Message, Part, Reply, Usage};
+use super::NAME;
+use crate::model::{Call, Reply, Usage};
+use crate::provider::format::reply::{native, parse, required, several_answers, unless_error};
+use crate::provider::openai::arguments;
 use crate::provider::{ErrorKind, ProviderError};
 use crate::report::{Stop, StopClass};
-
-const FORMAT: &str = "openai-responses";
-
-pub fn body(plan: &Plan<'_>) -> Body {
-    let mut body = Body::new(FORMAT, "input");
-    body.set("model", plan.model);
-    body.set("instructions", plan.system());
-    body.set("max_output_tokens", plan.max_tokens);
-    // The default is to keep every response for a month.
-    body.set("store", false);
-    body.set("stream", plan.stream.then_some(true));
-    match &plan.output {
-        Output::Prompted => {}
-        Output::Text(contract) => {
-            let mut text =
-                json!({ "format": { "type": "json_schema", "name": contract.definition.name(), "strict": true } });
-            text["format"]["schema"] = contract.schema();
-            body.set("text", text);
-        }
-        Output::Tools { tools, many } => {
-            let tools = tools.iter().map(|tool| {
-                let mut tool = tool.declaration("parameters");
-                (tool["type"], tool["strict"]) = ("function".into(), true.into());
-                tool
-            });
-            body.set("tools", tools.collect::<Value>());
-            body.set("tool_choice", "required");
-            body.set("parallel_tool_calls", *many);
-        }
-    }
-    for message in &plan.messages {
-        match &**message {
-            Message::User(parts) => body.push(
-                json!({ "type": "message", "role": "user", "content": parts.iter().map(part).collect::<Value>() }),
-            ),
-            Message::Assistant(turn) if body.echo(turn) => {}
-            Message::Assistant(turn) => {
-                if !turn.text.is_empty() {
-                    body.push(json!({ "type": "message", "role": "assistant", "content": turn.text }));
-                }
-                for call in &turn.calls {
-                    body.push(json!({ "type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.arguments }));
-                }
-            }
-            Message::ToolResults(results) => {
-                results.iter().for_each(|result| {
-                    body.push(json!({ "type": "function_call_output", "call_id": result.id, "output": result.content }))
-                });
-            }
-        }
-    }
-    body
-}
-
-fn part(part: &Part) -> Value {
-    match part {
-        Part::Text(text) => json!({ "type": "input_text", "text": text }),
-        Part::Image { media_type, data } => {
-            json!({ "type": "input_image", "detail": "auto", "image_url": data_url(media_type, data) })
-        }
-        Part::Pdf(data) => {
-            json!({ "type": "input_file", "filename": "document.pdf", "file_data": data_url(PDF, data) })
-        }
-    }
-}
 
 #[derive(Deserialize)]
 struct Response<'a> {
@@ -120,7 +55,7 @@ struct Tokens {
 }
 
 impl Item<'_> {
-    /// Whether this is a message that is no mere commentary.
+    /// Whether this is a message with the answer, not commentary on the way to it.
     pub fn is_answer(&self) -> bool {
         self.r#type == "message" && self.phase.as_deref().is_none_or(|phase| phase == "final_answer")
     }
@@ -145,7 +80,7 @@ pub fn read(text: &str) -> Result<Reply, ProviderError> {
     });
     match error {
         None => read_response(response),
-        Some(error) => Err(error.after(read_response(response).ok())),
+        Some(error) => Err(error.with_partial_reply(read_response(response).ok())),
     }
 }
 
@@ -182,7 +117,7 @@ fn read_response(response: Response<'_>) -> Result<Reply, ProviderError> {
     } else if answers > 1 && reply.calls().is_empty() && reply.stop.is_clean() {
         reply.stop = several_answers();
     }
-    reply.turn.native = native(FORMAT, output.to_owned());
+    reply.turn.native = native(NAME, output.to_owned());
     let usage = response.usage.map(|tokens| Usage::reported(tokens.input_tokens, tokens.output_tokens));
     Ok(Reply { usage: usage.unwrap_or(Usage::UNREPORTED), model: response.model, ..reply })
 }

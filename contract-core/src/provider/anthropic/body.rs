@@ -1,0 +1,94 @@
+//! Writing a request.
+
+use std::borrow::Cow;
+
+use serde_json::{Value, json};
+
+use super::NAME;
+use crate::model::{Call, Message, Part, ToolResult};
+use crate::provider::format::history::{add_call_ids, is_blank};
+use crate::provider::format::{Body, PDF, Plan, base64};
+
+/// Stands for a message that has nothing in it.
+const EMPTY: &str = "(empty)";
+
+/// The API demands a cap, and counts thinking towards it. Above 21,333 its SDK insists on a stream.
+const DEFAULT_MAX_TOKENS: u32 = 16_000;
+
+pub fn write(mut plan: Plan<'_>) -> Body {
+    drop_blanks(&mut plan.messages);
+    // A turn whose calls lack ids is not Anthropic's own, so it is rebuilt, not rewritten.
+    add_call_ids(&mut plan.messages, |_, _| {});
+    let mut body = Body::new(NAME, "messages");
+    body.set("model", plan.model);
+    body.set("max_tokens", plan.max_tokens.unwrap_or(DEFAULT_MAX_TOKENS));
+    body.set("system", plan.system);
+    body.set("stream", plan.stream.then_some(true));
+    if let Some(contract) = &plan.output {
+        body.set("output_config", json!({ "format": { "type": "json_schema", "schema": contract.schema() } }))
+    }
+    if !plan.tools.is_empty() {
+        let tools = plan.tools.iter().map(|tool| {
+            let mut tool = tool.declaration("input_schema");
+            tool["strict"] = true.into();
+            tool
+        });
+        body.set("tools", tools.collect::<Value>());
+        // Current models answer 400 to a forced tool, so the prompt asks and the check insists.
+        body.set("tool_choice", json!({ "type": "auto", "disable_parallel_tool_use": !plan.parallel_calls }));
+    }
+    for message in &plan.messages {
+        let (role, content): (_, Value) = match &**message {
+            Message::User(parts) => ("user", parts.iter().map(part).collect()),
+            Message::Assistant(turn) if body.echo(turn) => continue,
+            Message::Assistant(turn) => {
+                let text = (!is_blank(&turn.text)).then(|| json!({ "type": "text", "text": turn.text }));
+                let call = |call: &Call| json!({ "type": "tool_use", "id": call.id, "name": call.name, "input": call.object().unwrap_or_default() });
+                ("assistant", text.into_iter().chain(turn.calls.iter().map(call)).collect())
+            }
+            Message::ToolResults(results) => {
+                let results = results.iter().map(|result| {
+                    json!({ "type": "tool_result", "tool_use_id": result.id, "is_error": result.is_error, "content": result.content })
+                });
+                ("user", results.collect())
+            }
+        };
+        body.push(json!({ "role": role, "content": content }));
+    }
+    body
+}
+
+fn part(part: &Part) -> Value {
+    let file = |kind: &str, media_type: &str, data: &[u8]| json!({ "type": kind, "source": { "type": "base64", "media_type": media_type, "data": base64(data) } });
+    match part {
+        Part::Text(text) => json!({ "type": "text", "text": text }),
+        Part::Image { media_type, data } => file("image", media_type, data),
+        Part::Pdf(data) => file("document", PDF, data),
+    }
+}
+
+/// Anthropic refuses blank text. The user's turn is kept, or the history could end with the model's.
+fn drop_blanks(messages: &mut Vec<Cow<'_, Message>>) {
+    let is_blank_text = |part: &Part| part.as_text().is_some_and(is_blank);
+    let is_blank_error = |result: &ToolResult| result.is_error && is_blank(&result.content);
+    messages.retain_mut(|message| {
+        match &**message {
+            Message::Assistant(turn) => return !is_blank(&turn.text) || !turn.calls.is_empty(),
+            Message::User(parts) if parts.iter().all(is_blank_text) => *message = Cow::Owned(Message::user(EMPTY)),
+            Message::User(parts) if parts.iter().any(is_blank_text) => {
+                *message =
+                    Cow::Owned(Message::User(parts.iter().filter(|part| !is_blank_text(part)).cloned().collect()));
+            }
+            Message::ToolResults(results) if results.iter().any(is_blank_error) => {
+                let mut results = results.clone();
+                results
+                    .iter_mut()
+                    .filter(|result| is_blank_error(result))
+                    .for_each(|result| result.content = EMPTY.into());
+                *message = Cow::Owned(Message::ToolResults(results));
+            }
+            _ => {}
+        }
+        true
+    });
+}

@@ -1,0 +1,62 @@
+//! The list of built-in formats. A new one is a folder, its `mod` line, and its entries here.
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::error::ErrorCodes;
+use super::format::Format;
+use super::{ErrorKind, ProviderError, anthropic, chat, gemini, openai, responses};
+use crate::report::text::quoted;
+
+/// An API to speak.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Provider {
+    /// Anthropic Messages.
+    Anthropic,
+    /// OpenAI Responses.
+    OpenAi,
+    /// OpenAI Chat Completions.
+    OpenAiChat,
+    /// Chat Completions as llama.cpp, Ollama, vLLM and gateways speak it.
+    OpenAiCompatible,
+    /// Gemini `generateContent`.
+    Gemini,
+}
+
+impl Provider {
+    pub(super) fn format(self) -> Arc<dyn Format> {
+        match self {
+            Self::Anthropic => Arc::new(anthropic::Messages),
+            Self::OpenAi => Arc::new(responses::Responses),
+            Self::OpenAiChat => Arc::new(chat::OPENAI),
+            Self::OpenAiCompatible => Arc::new(chat::COMPATIBLE),
+            Self::Gemini => Arc::new(gemini::GenerateContent),
+        }
+    }
+}
+
+/// Gateways relay one provider's errors in another's format, so all of these apply to every format.
+pub(super) const ERROR_CODES: &[ErrorCodes] = &[anthropic::ERROR_CODES, openai::ERROR_CODES, gemini::ERROR_CODES];
+
+/// Parses `anthropic`, `openai` (or `openai-responses`), `openai-chat`, `openai-compatible` and `gemini`.
+impl FromStr for Provider {
+    type Err = ProviderError;
+
+    fn from_str(name: &str) -> Result<Self, ProviderError> {
+        Ok(match name {
+            "anthropic" => Self::Anthropic,
+            "openai" | "openai-responses" => Self::OpenAi,
+            "openai-chat" => Self::OpenAiChat,
+            "openai-compatible" => Self::OpenAiCompatible,
+            "gemini" => Self::Gemini,
+            _ => {
+                let known = "anthropic, openai, openai-chat, openai-compatible or gemini";
+                return Err(ProviderError::new(
+                    ErrorKind::Config,
+                    format!("{} is not a provider; use {known}", quoted(name)),
+                ));
+            }
+        })
+    }
+}

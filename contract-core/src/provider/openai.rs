@@ -1,0 +1,57 @@
+//! What OpenAI's two formats, `chat` and `responses`, have in common.
+
+use std::borrow::Cow;
+
+use serde_json::value::RawValue;
+
+use super::ProviderError;
+use super::error::ErrorCodes;
+use super::format::history::{RewriteCalls, add_call_ids, update_native};
+use super::format::reply::parse;
+use super::format::{Service, base64};
+use crate::model::{Call, Message};
+
+pub const SERVICE: Service = Service {
+    header_variables: &[("openai-organization", "OPENAI_ORG_ID"), ("openai-project", "OPENAI_PROJECT_ID")],
+    ..Service::new("openai")
+        .base_url("https://api.openai.com/v1")
+        .base_url_variable("OPENAI_BASE_URL")
+        .key_variables(&["OPENAI_API_KEY"])
+};
+
+pub const ERROR_CODES: ErrorCodes = ErrorCodes {
+    billing: &[
+        "insufficient_quota",
+        "credit_balance_exhausted",
+        "organization_spend_limit_exceeded",
+        "project_spend_limit_exceeded",
+        "organization_usage_limit_exceeded",
+    ],
+    auth: &[],
+    statuses: &[("rate_limit_exceeded", 429), ("slow_down", 429), ("server_error", 500)],
+};
+
+/// Gives every call an id, and an object as its arguments: they go as text, but llama.cpp, Ollama and
+/// vLLM parse them.
+pub fn mend_history(messages: &mut [Cow<'_, Message>], rewrite: RewriteCalls) {
+    let is_not_object = |call: &Call| call.object().is_none();
+    for message in &mut *messages {
+        if matches!(&**message, Message::Assistant(turn) if turn.calls.iter().any(is_not_object))
+            && let Message::Assistant(turn) = message.to_mut()
+        {
+            turn.calls.iter_mut().filter(|call| is_not_object(call)).for_each(|call| call.arguments = "{}".to_owned());
+            update_native(turn, rewrite);
+        }
+    }
+    add_call_ids(messages, rewrite);
+}
+
+pub fn data_url(media_type: &str, data: &[u8]) -> String {
+    format!("data:{media_type};base64,{}", base64(data))
+}
+
+/// Arguments should be JSON inside a string, but some servers send the JSON itself.
+pub fn arguments(raw: Option<&RawValue>) -> Result<String, ProviderError> {
+    let json = raw.map_or("", RawValue::get);
+    if json.starts_with('"') { parse(json) } else { Ok(json.to_owned()) }
+}

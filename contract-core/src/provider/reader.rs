@@ -1,0 +1,111 @@
+//! Reading a streamed response: a format's decoder, inside the guards that every format gets.
+
+use std::sync::Arc;
+
+use super::format::{Flow, Format, Sink, StreamDecoder};
+use super::{ProviderError, Wire};
+use crate::model::{Delta, Reply, Request};
+use crate::report::Stop;
+
+/// The most that a reader holds, unless a client says otherwise.
+pub(crate) const RESPONSE_BYTES: usize = 64 << 20;
+
+/// A stream is given up after this many times its limit in bytes that add nothing. OpenAI's last
+/// events repeat the whole reply four times.
+const IDLE_FACTOR: usize = 8;
+
+impl Wire {
+    /// [`path`](Self::path) for a streamed request.
+    pub fn stream_path(&self) -> String {
+        self.format.path(&self.model, true)
+    }
+
+    /// [`encode`](Self::encode) for a streamed request.
+    pub fn encode_stream(&self, request: &Request) -> Result<String, ProviderError> {
+        self.encode_for(request, true)
+    }
+
+    /// A reader for the body of a successful response to a streamed `request`. For any other
+    /// status, use [`decode`](Self::decode). It fails once the stream has carried 64 MiB.
+    pub fn stream_reader(&self, request: &Request) -> StreamReader {
+        self.stream_reader_within(request, RESPONSE_BYTES)
+    }
+
+    pub(crate) fn stream_reader_within(&self, request: &Request, limit: usize) -> StreamReader {
+        let decoder = self
+            .format
+            .stream_decoder()
+            .unwrap_or_else(|| Box::new(Unstreamed { format: Arc::clone(&self.format), body: Vec::new() }));
+        let sink = Sink::new(self.answer_form(request), limit);
+        StreamReader { request: request.clone(), decoder: Some(decoder), sink, idle: 0 }
+    }
+}
+
+/// Turns the bytes of a provider's stream, in any split, into [`Delta`]s. The last item that
+/// it gives is `Delta::Done` or an error.
+pub struct StreamReader {
+    request: Request,
+    /// `None` once the last item has been given.
+    decoder: Option<Box<dyn StreamDecoder>>,
+    sink: Sink,
+    /// Bytes since the response last grew.
+    idle: usize,
+}
+
+impl StreamReader {
+    /// Takes the next bytes of the body.
+    pub fn push(&mut self, bytes: &[u8]) -> Vec<Result<Delta, ProviderError>> {
+        let Some(decoder) = &mut self.decoder else { return Vec::new() };
+        let before = self.sink.size;
+        // Every byte counts, unless the decoder takes back those that it does not keep.
+        self.sink.size += bytes.len();
+        let flow = decoder.push(bytes, &mut self.sink).and_then(|flow| self.sink.check_size().map(|()| flow));
+        self.idle = if self.sink.size > before { 0 } else { self.idle.saturating_add(bytes.len()) };
+        match flow {
+            Ok(Flow::More) if self.idle / IDLE_FACTOR > self.sink.limit => self.end(Err(ProviderError::too_large())),
+            Ok(Flow::More) => self.sink.deltas.drain(..).map(Ok).collect(),
+            Ok(Flow::End) => self.finish(),
+            Err(error) => self.end(Err(error)),
+        }
+    }
+
+    /// Says that the body has ended.
+    pub fn finish(&mut self) -> Vec<Result<Delta, ProviderError>> {
+        let Some(decoder) = self.decoder.take() else { return Vec::new() };
+        let last = decoder.finish().and_then(|reply| match reply {
+            // Even complete JSON may have had more to come.
+            reply if reply.stop == Stop::default() => Err(ProviderError::cut_off()),
+            reply => Ok(Delta::Done(self.sink.form.mark(reply))),
+        });
+        self.end(last)
+    }
+
+    /// Says that the connection has failed. A reply whose stop reason has come is whole all the same.
+    #[cfg(feature = "http")]
+    pub(crate) fn interrupt(&mut self, error: ProviderError) -> Vec<Result<Delta, ProviderError>> {
+        if self.sink.stop == Stop::default() { self.end(Err(error)) } else { self.finish() }
+    }
+
+    fn end(&mut self, last: Result<Delta, ProviderError>) -> Vec<Result<Delta, ProviderError>> {
+        self.decoder = None;
+        let last = last.map_err(|error| error.without_echo_of(&self.request, &self.sink.passed_on));
+        self.sink.deltas.drain(..).map(Ok).chain([last]).collect()
+    }
+}
+
+/// The decoder for a format that has none.
+struct Unstreamed {
+    format: Arc<dyn Format>,
+    body: Vec<u8>,
+}
+
+impl StreamDecoder for Unstreamed {
+    fn push(&mut self, bytes: &[u8], _: &mut Sink) -> Result<Flow, ProviderError> {
+        self.body.extend_from_slice(bytes);
+        Ok(Flow::More)
+    }
+
+    fn finish(self: Box<Self>) -> Result<Reply, ProviderError> {
+        self.format.reply(str::from_utf8(&self.body).map_err(ProviderError::unreadable)?)
+    }
+}

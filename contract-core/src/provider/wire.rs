@@ -1,0 +1,114 @@
+//! A format with a user's settings, and the guards that every format gets.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::format::{AnswerForm, Format, Plan};
+use super::{Dialect, ErrorKind, Mode, Provider, ProviderError, SchemaError};
+use crate::model::{Options, Reply, Request};
+
+/// Writes one provider's requests and reads its responses, with no I/O.
+#[derive(Clone)]
+#[must_use]
+pub struct Wire {
+    pub(crate) format: Arc<dyn Format>,
+    pub(crate) model: String,
+    mode: Mode,
+    dialect: Dialect,
+    options: Options,
+}
+
+impl Wire {
+    /// For the named model, in [`Mode::Native`].
+    pub fn new(provider: Provider, model: impl Into<String>) -> Self {
+        Self::from_parts(provider.format(), model.into())
+    }
+
+    /// As [`new`](Self::new), for a format of your own.
+    pub fn with_format(format: impl Format, model: impl Into<String>) -> Self {
+        Self::from_parts(Arc::new(format), model.into())
+    }
+
+    fn from_parts(format: Arc<dyn Format>, model: String) -> Self {
+        Self { dialect: format.dialect(), format, model, mode: Mode::default(), options: Options::default() }
+    }
+
+    /// How contracts are asked for.
+    pub fn mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
+    }
+
+    /// Another dialect than the provider's own, for a gateway that passes the schema on.
+    pub fn dialect(self, dialect: Dialect) -> Self {
+        Self { dialect, ..self }
+    }
+
+    /// A field for the body of every request, as with [`Ask::option`](crate::exchange::Ask::option),
+    /// whose fields are merged over these.
+    pub fn option(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.options.set(key.into(), value.into());
+        self
+    }
+
+    /// The path to POST to, after the base URL.
+    pub fn path(&self) -> String {
+        self.format.path(&self.model, false)
+    }
+
+    /// The headers that every request needs, apart from the key.
+    pub fn headers(&self) -> &'static [(&'static str, &'static str)] {
+        self.format.headers()
+    }
+
+    /// The request's body. It fails if the provider cannot take the contract.
+    pub fn encode(&self, request: &Request) -> Result<String, ProviderError> {
+        self.encode_for(request, false)
+    }
+
+    pub(super) fn encode_for(&self, request: &Request, stream: bool) -> Result<String, ProviderError> {
+        let body = self.format.body(Plan { stream, ..self.plan(request)? });
+        let body = body.map_err(|error| error.without_echo_of(request, ""))?;
+        body.finish([&self.options, &request.options]).map_err(|error| ProviderError::new(ErrorKind::Config, error))
+    }
+
+    pub(crate) fn plan<'r>(&'r self, request: &'r Request) -> Result<Plan<'r>, SchemaError> {
+        Plan::new(request, &self.model, self.mode, self.dialect)
+    }
+
+    /// The reply in the response to `request`, or the provider's error.
+    pub fn decode(&self, request: &Request, status: u16, body: &[u8]) -> Result<Reply, ProviderError> {
+        let reply = match status {
+            200..300 => {
+                str::from_utf8(body).map_err(ProviderError::unreadable).and_then(|body| self.format.reply(body))
+            }
+            _ => Err(self.error(status, body)),
+        };
+        Ok(self.answer_form(request).mark(reply.map_err(|error| error.without_echo_of(request, ""))?))
+    }
+
+    /// The error in a response whose status is not 2xx. It may still repeat the request.
+    pub(crate) fn error(&self, status: u16, body: &[u8]) -> ProviderError {
+        let mut error = self.format.error(status, body);
+        error.0.status = Some(status);
+        error
+    }
+
+    pub(super) fn answer_form(&self, request: &Request) -> AnswerForm {
+        AnswerForm::of(request, self.mode)
+    }
+}
+
+/// Shows only the format's name, as a format of the user's may hold a credential.
+impl fmt::Debug for Wire {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Wire")
+            .field("format", &self.format.name())
+            .field("model", &self.model)
+            .field("mode", &self.mode)
+            .field("dialect", &self.dialect)
+            .field("options", &self.options)
+            .finish()
+    }
+}
