@@ -2,8 +2,8 @@
 
 use contract_core::provider::format::{Body, Flow, Format, Plan, Service, Sink, StreamDecoder};
 use contract_core::provider::{Dialect, ErrorKind, Mode, ProviderError, Wire};
-use contract_core::stream::Delta;
-use contract_core::{Call, Contract, Reply, Request, Stop, Usage};
+use contract_core::stream::{Delta, Event, Text};
+use contract_core::{Accepted, Call, Contract, Error, Reply, Request, Stop};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -84,7 +84,7 @@ impl StreamDecoder for Frames {
                 }
                 b'S' => {
                     self.stop = payload.into();
-                    return Ok(Flow::End);
+                    sink.stop(&self.stop);
                 }
                 b'E' => return Err(ProviderError::new(ErrorKind::Server, payload)),
                 _ => {}
@@ -144,6 +144,14 @@ fn deltas(wire: &Wire, body: &[u8], size: usize) -> Result<Vec<Delta>, ProviderE
     pushed.into_iter().chain(reader.finish()).collect()
 }
 
+fn outcome<P>(events: impl Iterator<Item = Event<Rating, P>>) -> Result<Accepted<Rating>, Error> {
+    match events.last() {
+        Some(Event::Accepted(accepted)) => Ok(accepted),
+        Some(Event::Failed(error)) => Err(error),
+        _ => panic!("the stream was neither accepted nor failed"),
+    }
+}
+
 fn assert_is_repair(body: &str) {
     let turns = &serde_json::from_str::<Value>(body).unwrap()["turns"];
     assert_eq!((&turns[0], &turns[1]), (&json!(["user", INPUT]), &json!(["assistant", BAD])));
@@ -184,12 +192,20 @@ fn frames_are_read_in_any_split_and_a_cut_stream_fails() {
     let body = frames(GOOD);
     for size in 1..=body.len() {
         let read = deltas(&wire(), &body, size).unwrap();
-        let [Delta::Begin(_), Delta::Text(start), Delta::Text(end), Delta::Done(reply)] = &read[..] else {
+        let [Delta::Begin(_), Delta::Text(start), Delta::Text(end), Delta::Stop(_), Delta::Done(reply)] = &read[..]
+        else {
             panic!("{read:?}")
         };
         assert_eq!((&*format!("{start}{end}"), reply.text()), (GOOD, GOOD));
         assert_eq!(deltas(&wire(), &body[..size - 1], 1).unwrap_err().kind(), ErrorKind::Connection);
     }
+}
+
+#[test]
+fn a_clean_stop_never_undoes_a_bad_one() {
+    let body = [frame(b'S', "length"), frames(GOOD)].concat();
+    let Some(Delta::Done(reply)) = deltas(&wire(), &body, 3).unwrap().pop() else { panic!("no reply") };
+    assert_eq!(reply.stop().as_str(), "length");
 }
 
 #[test]
@@ -224,7 +240,7 @@ fn a_format_with_no_decoder_is_read_whole() {
         }
 
         fn reply(&self, body: &str) -> Result<Reply, ProviderError> {
-            Ok(Toy.reply(body)?.with_usage(Usage::new(3, 4)))
+            Toy.reply(body)
         }
     }
 
@@ -232,21 +248,20 @@ fn a_format_with_no_decoder_is_read_whole() {
     let model = |_: &Request| {
         deltas(&wire, &response(answers.next().unwrap()), 4).unwrap().into_iter().map(Ok::<_, ProviderError>)
     };
-    let accepted = Rating::request(INPUT).stream(model).finish().unwrap();
+    let accepted = outcome(Rating::request(INPUT).stream(model, Text::new())).unwrap();
     assert_eq!(accepted.value, Rating { stars: 4 });
 }
 
 #[cfg(feature = "http")]
 mod client {
-    use contract_core::Error;
     use contract_core::http::Client;
 
     use super::*;
     use crate::loopback::{KEY, Server, respond};
 
     fn cause(error: Error) -> ProviderError {
-        let Error::Model { cause, .. } = error else { panic!("{error}") };
-        *cause.downcast().unwrap()
+        let Error::Model(failure) = error else { panic!("{error}") };
+        failure.cause.downcast_ref::<ProviderError>().unwrap().clone()
     }
 
     fn assert_was_repaired(last: &str, path: &str) {
@@ -268,7 +283,7 @@ mod client {
     fn streams_and_repairs() {
         let server = Server::start([respond(200, frames(BAD)), respond(200, frames(GOOD))]);
         let client = server.client(wire()).build().unwrap();
-        assert_eq!(Rating::request(INPUT).stream(&client).finish().unwrap().value, Rating { stars: 4 });
+        assert_eq!(outcome(Rating::request(INPUT).stream(&client, Text::new())).unwrap().value, Rating { stars: 4 });
         assert_was_repaired(&server.requests()[1], "/frames");
     }
 
@@ -286,7 +301,9 @@ mod client {
         let padded = [frame(b'?', &"x".repeat(200)), frames(GOOD)].concat();
         let server = Server::start([respond(200, padded), respond(200, response(&" ".repeat(200)))]);
         let client = server.client(wire()).response_bytes(100).build().unwrap();
-        for result in [Rating::request(INPUT).stream(&client).finish(), Rating::request(INPUT).run(&client)] {
+        for result in
+            [outcome(Rating::request(INPUT).stream(&client, Text::new())), Rating::request(INPUT).run(&client)]
+        {
             assert_eq!(cause(result.unwrap_err()).to_string(), "the response is over the client's size limit");
         }
     }

@@ -72,10 +72,15 @@ impl StreamReader {
     /// Says that the body has ended.
     pub fn finish(&mut self) -> Vec<Result<Delta, ProviderError>> {
         let Some(decoder) = self.decoder.take() else { return Vec::new() };
-        let last = decoder.finish().and_then(|reply| match reply {
+        let last = decoder.finish().and_then(|mut reply| {
             // Even complete JSON may have had more to come.
-            reply if reply.stop == Stop::default() => Err(ProviderError::cut_off()),
-            reply => Ok(Delta::Done(self.sink.form.mark(reply))),
+            if reply.stop == Stop::default() {
+                return Err(ProviderError::cut_off());
+            }
+            if self.sink.overrules(&reply.stop) {
+                reply.stop = self.sink.stop.clone();
+            }
+            Ok(Delta::Done(self.sink.form.mark(reply)))
         });
         self.end(last)
     }

@@ -78,8 +78,9 @@ impl Sink {
     }
 
     /// Why the model stopped. Give it before any text of the same event, whose faults it may explain.
+    /// A clean stop never undoes a bad one, here or in the finished reply.
     pub fn stop(&mut self, stop: &Stop) {
-        if self.stop != *stop && !stop.as_str().is_empty() {
+        if self.stop != *stop && !stop.as_str().is_empty() && !self.overrules(stop) {
             self.stop = stop.clone();
             self.deltas.push(Delta::Stop(stop.clone()));
         }
@@ -95,6 +96,11 @@ impl Sink {
     /// The text so far was a preamble, so any more of it starts the answer anew.
     pub(crate) fn discard_text(&mut self) {
         self.in_answer &= self.form.is_call();
+    }
+
+    /// Whether `later` is clean, and the stream has already given a stop that is not.
+    pub(crate) fn overrules(&self, later: &Stop) -> bool {
+        later.is_clean() && !self.stop.is_clean() && !self.stop.as_str().is_empty()
     }
 
     pub(crate) fn check_size(&self) -> Result<(), ProviderError> {
