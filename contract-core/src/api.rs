@@ -1,13 +1,14 @@
-//! The traits that users call. They stand above the layers, as they are the door to each of them.
+//! The traits that users call. Their methods lead into every layer, so they stand above them all.
 
 use schemars::Schema;
 use serde::Serialize;
 
 use crate::decode::Limits;
 use crate::decode::check::check;
+use crate::decode::shape::wrapper::Reading;
 use crate::decode::{Decode, Root};
 use crate::exchange::{
-    Ask, Call, Called, Calls, Definition, Input, Reply, SetupError, ToolSet, Toolbox, wrapped_or_bare,
+    Answer, Ask, Call, Called, Calls, Definition, Input, Received, Reply, SetupError, ToolSet, Toolbox,
 };
 use crate::interop;
 use crate::report::{Rejection, Stop};
@@ -17,7 +18,7 @@ use crate::schema::Described;
 ///
 /// Derive it. Lists, sets and maps have it too, so `Vec<Row>` can be a whole reply. A type that
 /// declares `context(...)` is used through the methods that end in `_with`. In generic code, the
-/// bound is `T: Contract + Decode`; see [`Decode`].
+/// bound is [`ContextFree`], or `Contract +` [`Decode<C>`](Decode) with a context.
 ///
 /// ```
 /// use contract_core::{Contract, Kind};
@@ -126,6 +127,23 @@ pub trait Contract: Root {
 
 impl<T: Root> Contract for T {}
 
+/// A [`Contract`] that needs no context: the one bound for generic code. It is short for
+/// `Contract + Decode`, and every such type has it.
+///
+/// ```
+/// use contract_core::{ContextFree, Rejection};
+///
+/// fn parse<T: ContextFree>(raw: &str) -> Result<T, Rejection> {
+///     T::check(raw, "stop")
+/// }
+///
+/// assert_eq!(parse::<Vec<u8>>("[1, 2]")?, [1, 2]);
+/// # Ok::<(), Rejection>(())
+/// ```
+pub trait ContextFree: Contract + Decode {}
+
+impl<T: Contract + Decode> ContextFree for T {}
+
 /// An enum of contracts, each of which the model can call as a tool.
 ///
 /// ```
@@ -182,7 +200,9 @@ pub trait Tools: ToolSet {
         Self: Toolbox<C>,
     {
         let reply = Reply::calling([call], stop);
-        wrapped_or_bare(&reply.raw(), |wrapped| Called::judge_as(&reply, wrapped, context, &Limits::DEFAULT))
+        let check =
+            |wrapped| Called::check_reply(Received { reply: &reply, wrapped, limits: &Limits::DEFAULT }, context);
+        Reading::wrapped_or_bare(&reply.raw(), check).result
     }
 
     /// Starts a request for exactly one call.

@@ -34,7 +34,8 @@
 //! | write a contract | the [derive](macro@Contract) |
 //! | get a schema, or check a reply that you have | the trait [`Contract`](trait@Contract), and [`Rejection`] |
 //! | ask a model, with repair and fallback | [`exchange::Ask`] |
-//! | be generic over contracts | the bounds `Contract +` [`Decode`] |
+//! | be generic over contracts | the bound [`ContextFree`] |
+//! | wrap or box a model | [`exchange::Model`] |
 //! | offer tools | the trait [`Tools`](trait@Tools) |
 //! | talk to a provider | `http::Client` with the feature `http`, or else [`provider::Wire`] |
 //! | show a reply as it arrives | [`stream`] |
@@ -60,7 +61,7 @@ pub mod stream;
 #[path = "private.rs"]
 pub mod __private;
 
-pub use api::{Contract, Tools};
+pub use api::{ContextFree, Contract, Tools};
 /// The attributes go in `#[contract(...)]`. Doc comments become descriptions, and serde's attributes
 /// are honoured, or else refused at compile time. The repository's `docs/contracts.md` has the
 /// details.

@@ -26,7 +26,8 @@ pub use crate::decode::rules::{Id, IntoBound, Literal, NamedBy, Pattern, Text, W
 pub use crate::decode::shape::{Object, Shape, Tagging, Tuple, Variant, Variants, occurrences};
 pub use crate::decode::types::MapKey;
 pub use crate::decode::{Decode, Example, Record, Root};
-pub use crate::exchange::{Definition, SetupError, ToolSet, Toolbox, read};
+pub use crate::exchange::{Definition, Payload, SetupError, ToolSet, Toolbox, read};
+pub use crate::report::Rejection;
 pub use crate::schema::{Walk, documented};
 
 /// Traits whose methods are found by autoderef, or as the fallback of an inherent method.

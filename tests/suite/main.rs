@@ -24,6 +24,7 @@ mod matching;
 mod matching_numbers;
 mod matching_random;
 mod meaning;
+mod models;
 mod numbers;
 mod policy;
 mod report;

@@ -1,23 +1,18 @@
-//! What can be asked for, and where in a reply it must be.
-
-use jiter::Jiter;
+//! The types that can be asked for, and where in a reply their JSON must be.
 
 use super::label::label;
 use super::{Definition, Reply, SetupError, Wanted, tools};
-use crate::decode::Limits;
 use crate::decode::check::check;
-use crate::decode::cursor::Cursor;
-use crate::decode::shape::{WRAPPER_KEY, read_root};
-use crate::decode::{Decode, Root};
-use crate::report::{Kind, Rejection};
-use crate::schema::Described;
+use crate::decode::shape::wrapper;
+use crate::decode::{Decode, Limits, Root};
+use crate::report::{Rejection, Stop};
 
 /// What a request can ask for: a contract, or the [`Called`](super::Called) or
 /// [`Calls`](super::Calls) of an enum of tools. Name it in bounds; its items are not public API.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be asked for with the context `{C}`",
     note = "if the type declares `context(...)`, pass one to the request with `.context(&facts)`",
-    note = "in a generic function, the bound is `T: Contract + Decode`"
+    note = "in a generic function, the bound is `T: ContextFree`, or `T: Contract + Decode<C>`"
 )]
 pub trait Answer<C: ?Sized = ()>: Sized {
     #[doc(hidden)]
@@ -31,7 +26,7 @@ pub trait Answer<C: ?Sized = ()>: Sized {
     fn wanted(ctx: &C) -> Result<Wanted, SetupError>;
 
     #[doc(hidden)]
-    fn judge(reply: &Reply, ctx: &C, limits: &Limits) -> Result<Self, Rejection>;
+    fn check_reply(received: Received<'_>, ctx: &C) -> Result<Self, Rejection>;
 }
 
 impl<T: Root + Decode<C>, C: ?Sized> Answer<C> for T {
@@ -45,30 +40,49 @@ impl<T: Root + Decode<C>, C: ?Sized> Answer<C> for T {
         Definition::of::<T, C>(ctx).map(Wanted::Value)
     }
 
-    fn judge(reply: &Reply, ctx: &C, limits: &Limits) -> Result<Self, Rejection> {
-        let read = |cx: &mut Cursor<'_>| read::<T, C>(cx, ctx, reply.asked.wrapped);
-        if reply.asked.as_call || !reply.calls().is_empty() {
-            return tools::judge_one(reply, &[<T as Root>::NAME], limits, |_, cx| read(cx)).map(|called| called.tool);
-        }
-        check(reply.text(), reply.stop.clone(), limits, read)
+    fn check_reply(received: Received<'_>, ctx: &C) -> Result<Self, Rejection> {
+        received.check_value(<T as Root>::NAME, |payload| read(payload, ctx))
     }
 }
 
-/// Reads a whole reply or call. `wrapping` tells whether the provider was sent wrappers at all.
-pub fn read<T: Root + Decode<C>, C: ?Sized>(cx: &mut Cursor<'_>, ctx: &C, wrapping: bool) -> Option<T> {
-    let wrapped = wrapping && Described::is_wrapped::<T, C>(ctx);
-    read_root(cx, wrapped, |cx| T::decode(cx, ctx))
+/// A reply, and how it is to be read.
+#[derive(Clone, Copy)]
+pub struct Received<'a> {
+    pub(crate) reply: &'a Reply,
+    /// Whether a root that needs the wrapper is expected in one.
+    pub(crate) wrapped: bool,
+    pub(crate) limits: &'a Limits,
 }
 
-/// Checks `json` where nothing tells whether its writer saw the full schema or a dialect's, which
-/// may have a wrapper. As with an untagged enum, the first form that is not malformed is taken.
-pub(crate) fn wrapped_or_bare<T>(json: &str, check: impl Fn(bool) -> Result<T, Rejection>) -> Result<T, Rejection> {
-    let mut jiter = Jiter::new(json.as_bytes());
-    let may_be_wrapped = matches!(jiter.next_object(), Ok(Some(WRAPPER_KEY)))
-        && jiter.next_skip().is_ok()
-        && matches!(jiter.next_key(), Ok(None));
-    let is_malformed = |result: &Result<T, Rejection>| result.as_ref().is_err_and(|why| why.kind() == Kind::Malformed);
-    let first = check(may_be_wrapped);
-    let second = (may_be_wrapped && is_malformed(&first)).then(|| check(false));
-    second.filter(|second| !is_malformed(second)).unwrap_or(first)
+impl<'a> Received<'a> {
+    /// Checks the one value of the contract `name`: the text, or the arguments of a call of it.
+    pub(crate) fn check_value<T>(
+        self,
+        name: &str,
+        check: impl Fn(Payload<'_>) -> Result<T, Rejection>,
+    ) -> Result<T, Rejection> {
+        if self.reply.answers_by_call() {
+            return tools::check_one(self, &[name], |call, payload| (call.name == name).then(|| check(payload)));
+        }
+        check(self.payload(self.reply.text(), self.reply.stop.clone()))
+    }
+
+    pub(super) fn payload(self, json: &'a str, stop: Stop) -> Payload<'a> {
+        Payload { json, stop, wrapped: self.wrapped, limits: self.limits }
+    }
+}
+
+/// The JSON of one value, a reply's text or a call's arguments, and how it is to be read.
+pub struct Payload<'a> {
+    pub(crate) json: &'a str,
+    pub(crate) stop: Stop,
+    /// As in [`Received`].
+    pub(crate) wrapped: bool,
+    pub(crate) limits: &'a Limits,
+}
+
+/// Checks `payload` against the contract `T`.
+pub fn read<T: Root + Decode<C>, C: ?Sized>(payload: Payload<'_>, ctx: &C) -> Result<T, Rejection> {
+    let wrapped = payload.wrapped && wrapper::needed_by::<T, C>(ctx);
+    check(payload.json, payload.stop, payload.limits, |cx| wrapper::read_root(cx, wrapped, |cx| T::decode(cx, ctx)))
 }

@@ -2,13 +2,12 @@
 
 use std::any::type_name;
 use std::fmt;
-use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Awaited, BoxError, Direct, Message, NoFallback, NoVerify, Options, Policy, Recorder};
+use super::{Awaited, BoxError, Direct, Message, NoFallback, NoVerify, Options, Policy, Question, Recorder};
 use crate::decode::Limits;
 use crate::report::Fault;
 
@@ -68,7 +67,7 @@ pub struct Ask<A, X = &'static (), V = NoVerify, F = NoFallback> {
     pub(crate) context: X,
     pub(crate) verify: V,
     pub(crate) fallback: F,
-    answer: PhantomData<fn() -> A>,
+    pub(crate) question: Question<A>,
 }
 
 /// Leaves the prompts out.
@@ -99,18 +98,23 @@ pub(crate) struct Settings {
 
 impl<A> Ask<A> {
     pub(crate) fn new(Input(messages): Input) -> Self {
-        Ask::with(Settings { messages, ..Settings::default() }, &(), NoVerify, NoFallback)
+        Ask::with(Question::OF_TYPE, Settings { messages, ..Settings::default() }, &(), NoVerify, NoFallback)
     }
 }
 
 impl<A, X, V, F> Ask<A, X, V, F> {
-    fn with(settings: Settings, context: X, verify: V, fallback: F) -> Self {
-        Self { settings, context, verify, fallback, answer: PhantomData }
+    fn with(question: Question<A>, settings: Settings, context: X, verify: V, fallback: F) -> Self {
+        Self { settings, context, verify, fallback, question }
+    }
+
+    /// The request, and apart from it the two steps that a driver runs.
+    pub(crate) fn split(self) -> (Ask<A, X>, V, F) {
+        (Ask::with(self.question, self.settings, self.context, NoVerify, NoFallback), self.verify, self.fallback)
     }
 
     /// The facts that the contract declares: a reference, or an `Arc` for a `'static` future.
     pub fn context<Y: Deref>(self, context: Y) -> Ask<A, Y, V, F> {
-        Ask::with(self.settings, context, self.verify, self.fallback)
+        Ask::with(self.question, self.settings, context, self.verify, self.fallback)
     }
 
     /// Your system prompt. The contract's prompt follows it.
@@ -170,7 +174,7 @@ impl<A, X, F> Ask<A, X, NoVerify, F> {
         V: FnMut(&A) -> Result<Vec<Fault>, E>,
         E: Into<BoxError>,
     {
-        Ask::with(self.settings, self.context, Direct(verify), self.fallback)
+        Ask::with(self.question, self.settings, self.context, Direct(verify), self.fallback)
     }
 
     /// [`verify`](Self::verify) with an async closure, for the async drivers. It is cloned for each
@@ -180,7 +184,7 @@ impl<A, X, F> Ask<A, X, NoVerify, F> {
         V: AsyncFnOnce(&A) -> Result<Vec<Fault>, E> + Clone,
         E: Into<BoxError>,
     {
-        Ask::with(self.settings, self.context, Awaited(verify), self.fallback)
+        Ask::with(self.question, self.settings, self.context, Awaited(verify), self.fallback)
     }
 }
 
@@ -188,6 +192,6 @@ impl<A, X, V> Ask<A, X, V, NoFallback> {
     /// A model to ask, from a fresh history, when the policy gives up on the first.
     pub fn fallback<F>(mut self, model: F) -> Ask<A, X, V, F> {
         self.settings.has_fallback = true;
-        Ask::with(self.settings, self.context, self.verify, model)
+        Ask::with(self.question, self.settings, self.context, self.verify, model)
     }
 }

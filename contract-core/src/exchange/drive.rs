@@ -1,102 +1,122 @@
-//! The blocking and the async loop. Neither decides anything.
+//! The one loop over an [`Exchange`]. The drivers differ only in their [`Caller`].
 
-use std::ops::{ControlFlow, Deref};
+use std::ops::Deref;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
 
 use tracing::Instrument;
 
-use super::{Accepted, Answer, Ask, AsyncModel, BoxError, Candidate, Error, Exchange, IntoReply, Model, Reply, Step};
-use super::{Verdict, Verify, VerifyAsync};
-use crate::report::Fault;
+use super::{Accepted, Answer, Ask, AsyncModel, BoxError, Error, Exchange, IntoReply, Model, Reply, Request, Step};
+use super::{Direct, Verdict, Verify, VerifyAsync};
 
 // The bounds on `A` are on the methods: on the block, the compiler would only say that a method
 // "cannot be called", and drop the notes that say why.
 impl<A, X: Deref, V, F> Ask<A, X, V, F> {
     /// Asks `model`, and blocks until a reply is accepted or the policy gives up.
-    pub fn run(self, mut model: impl Model) -> Result<Accepted<A>, Error>
+    pub fn run(self, model: impl Model) -> Result<Accepted<A>, Error>
     where
         A: Answer<X::Target>,
         V: Verify<A>,
         F: Model,
     {
-        let Self { settings, context, mut verify, mut fallback, .. } = self;
-        let mut exchange = Exchange::new(settings, context)?.preflight(|request| fallback.preflight(request))?;
-        loop {
-            let model: &mut dyn Model = if exchange.on_fallback() { &mut fallback } else { &mut model };
-            let reply = exchange.span().in_scope(|| model.call(exchange.request()));
-            let verdict = match exchange.answered(reply)? {
-                Step::Rejected(verdict) => verdict,
-                Step::Checked(candidate) => {
-                    let faults = verify.verify(candidate.value());
-                    candidate.verified(faults)?
-                }
-            };
-            match verdict.flow() {
-                ControlFlow::Continue(next) => exchange = next,
-                ControlFlow::Break(outcome) => return outcome,
-            }
-        }
+        let (ask, mut verify, fallback) = self.split();
+        finish_blocking(drive(ask, Direct(|value: &A| verify.verify(value)), Blocking { model, fallback }))
     }
 
     /// [`run`](Self::run) on any async runtime. The future is `Send` if its parts are.
-    pub async fn run_async(self, mut model: impl AsyncModel) -> Result<Accepted<A>, Error>
+    pub async fn run_async(self, model: impl AsyncModel) -> Result<Accepted<A>, Error>
     where
         A: Answer<X::Target>,
         V: VerifyAsync<A>,
         F: AsyncModel,
     {
-        let Self { settings, context, mut verify, mut fallback, .. } = self;
-        let mut exchange = Exchange::new(settings, context)?.preflight(|request| fallback.preflight(request))?;
-        loop {
-            let (request, span) = (exchange.request().clone(), exchange.span().clone());
-            let reply = if exchange.on_fallback() {
-                span.in_scope(|| fallback.call_async(request)).instrument(span).await.into_reply()
-            } else {
-                span.in_scope(|| model.call_async(request)).instrument(span).await.into_reply()
-            };
-            match exchange.answered(reply)?.verified_by(&mut verify).await?.flow() {
-                ControlFlow::Continue(next) => exchange = next,
-                ControlFlow::Break(outcome) => return outcome,
-            }
+        let (ask, verify, fallback) = self.split();
+        drive(ask, verify, Async { model, fallback }).await
+    }
+}
+
+/// Gets replies from a first model and its fallback.
+pub(crate) trait Caller<A, X> {
+    /// Fails if the fallback model could never answer `request`.
+    fn preflight_fallback(&self, request: &Request) -> Result<(), BoxError>;
+
+    /// Sends the exchange's next request to the model whose turn it is.
+    async fn call(&mut self, exchange: &mut Exchange<A, X>) -> Result<Reply, BoxError>;
+}
+
+/// Asks, checks and verifies, until a reply is accepted or the policy gives up.
+pub(crate) async fn drive<A: Answer<X::Target>, X: Deref>(
+    ask: Ask<A, X>,
+    mut verify: impl VerifyAsync<A>,
+    mut caller: impl Caller<A, X>,
+) -> Result<Accepted<A>, Error> {
+    let mut exchange = ask.start()?;
+    // Better to fail now than after the first model has been paid for.
+    if let Err(cause) = caller.preflight_fallback(exchange.request()) {
+        return Err(exchange.fail(cause));
+    }
+    loop {
+        let reply = match caller.call(&mut exchange).await {
+            Ok(reply) => reply,
+            Err(cause) => return Err(exchange.fail(cause)),
+        };
+        let verdict = match exchange.receive(reply) {
+            Step::Rejected(verdict) => verdict,
+            Step::Checked(candidate) => match verify.verify_async(candidate.value()).await {
+                Ok(faults) => candidate.conclude(faults),
+                Err(cause) => return Err(candidate.fail(cause)),
+            },
+        };
+        match verdict {
+            Verdict::Again(next) => exchange = next,
+            Verdict::Accepted(accepted) => return Ok(accepted),
+            Verdict::Refused(refusal) => return Err(refusal.into()),
         }
     }
 }
 
-impl<A: Answer<X::Target>, X: Deref> Exchange<A, X> {
-    pub(crate) fn answered(self, reply: Result<Reply, BoxError>) -> Result<Step<A, X>, Error> {
-        match reply {
-            Ok(reply) => Ok(self.receive(reply)),
-            Err(cause) => Err(self.fail(cause)),
+/// For a future whose steps all block, so that the first poll finishes it and no runtime is needed.
+fn finish_blocking<T>(future: impl Future<Output = T>) -> T {
+    let mut future = pin!(future);
+    loop {
+        if let Poll::Ready(output) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            return output;
         }
     }
 }
 
-impl<A, X> Step<A, X> {
-    pub(crate) async fn verified_by(self, verify: &mut impl VerifyAsync<A>) -> Result<Verdict<A, X>, Error> {
-        match self {
-            Self::Rejected(verdict) => Ok(verdict),
-            Self::Checked(candidate) => {
-                let faults = verify.verify_async(candidate.value()).await;
-                candidate.verified(faults)
-            }
-        }
+struct Blocking<M, F> {
+    model: M,
+    fallback: F,
+}
+
+impl<A, X, M: Model, F: Model> Caller<A, X> for Blocking<M, F> {
+    fn preflight_fallback(&self, request: &Request) -> Result<(), BoxError> {
+        self.fallback.preflight(request)
+    }
+
+    async fn call(&mut self, exchange: &mut Exchange<A, X>) -> Result<Reply, BoxError> {
+        let model: &mut dyn Model = if exchange.on_fallback() { &mut self.fallback } else { &mut self.model };
+        exchange.span().in_scope(|| model.call(exchange.request()))
     }
 }
 
-impl<A, X> Candidate<A, X> {
-    fn verified(self, faults: Result<Vec<Fault>, BoxError>) -> Result<Verdict<A, X>, Error> {
-        match faults {
-            Ok(faults) => Ok(self.conclude(faults)),
-            Err(cause) => Err(self.fail(cause)),
-        }
-    }
+struct Async<M, F> {
+    model: M,
+    fallback: F,
 }
 
-impl<A, X> Verdict<A, X> {
-    pub(crate) fn flow(self) -> ControlFlow<Result<Accepted<A>, Error>, Exchange<A, X>> {
-        match self {
-            Self::Again(exchange) => ControlFlow::Continue(exchange),
-            Self::Accepted(accepted) => ControlFlow::Break(Ok(accepted)),
-            Self::Refused(refusal) => ControlFlow::Break(Err(refusal.into())),
+impl<A, X, M: AsyncModel, F: AsyncModel> Caller<A, X> for Async<M, F> {
+    fn preflight_fallback(&self, request: &Request) -> Result<(), BoxError> {
+        self.fallback.preflight(request)
+    }
+
+    async fn call(&mut self, exchange: &mut Exchange<A, X>) -> Result<Reply, BoxError> {
+        let (request, span) = (exchange.request().clone(), exchange.span().clone());
+        if exchange.on_fallback() {
+            span.in_scope(|| self.fallback.call_async(request)).instrument(span).await.into_reply()
+        } else {
+            span.in_scope(|| self.model.call_async(request)).instrument(span).await.into_reply()
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The state machine. Each state is consumed by the step that leaves it.
 
-use std::marker::PhantomData;
+use std::borrow::Cow;
 use std::ops::Deref;
 use std::sync::Arc;
 use std::{fmt, io};
@@ -12,8 +12,8 @@ use super::cut::Cut;
 use super::outcome::Refused;
 use super::policy::Retry;
 use super::{
-    Accepted, Answer, Ask, Attempt, BoxError, Error, Evidence, Failure, Message, Options, Policy, Refusal, Reply,
-    Request, SetupError, Unfinished, Wanted, repair, trace,
+    Accepted, Answer, Ask, Attempt, BoxError, Error, Evidence, Failure, Message, Options, Policy, Question, Refusal,
+    Reply, Request, SetupError, Unfinished, Wanted, repair, trace,
 };
 use crate::decode::Limits;
 use crate::report::{Fault, Rejection};
@@ -35,6 +35,8 @@ pub(crate) struct Failed<'a> {
     pub rejection: &'a Rejection,
     /// Whether the reply passed its contract, and the verify step found the faults.
     pub by_verify: bool,
+    /// Whether the reply was read as wrapped. A replay must read it the same way.
+    pub read_wrapped: bool,
 }
 
 /// An exchange that waits for a reply.
@@ -70,7 +72,7 @@ pub(crate) struct Failed<'a> {
 pub struct Exchange<A, X = &'static ()> {
     state: Box<State>,
     pub(crate) context: X,
-    answer: PhantomData<fn() -> A>,
+    question: Question<A>,
 }
 
 /// Leaves the prompts out.
@@ -119,18 +121,20 @@ pub enum Verdict<A, X = &'static ()> {
 
 /// All that does not depend on the types, so that it is compiled once.
 struct State {
-    contract: &'static str,
-    label: fn() -> String,
+    contract: Cow<'static, str>,
     request: Request,
     /// How many of the request's messages were in the first request.
-    fresh: usize,
+    first_len: usize,
     policy: Policy,
     tries_left: Policy,
     limits: Limits,
     has_fallback: bool,
     on_fallback: bool,
     evidence: Evidence,
-    recorder: Option<Arc<dyn Recorder>>,
+    /// The journal, and the contract's name in it.
+    recorder: Option<(Arc<dyn Recorder>, String)>,
+    /// Whether the last reply was read as wrapped.
+    read_wrapped: bool,
     exchange_span: Span,
     attempt_span: Span,
 }
@@ -141,20 +145,20 @@ impl<A, X: Deref> Ask<A, X> {
     where
         A: Answer<X::Target>,
     {
-        Exchange::new(self.settings, self.context)
+        let Self { question, settings, context, .. } = self;
+        let (name, label) = (question.name::<X::Target>(), || question.label::<X::Target>());
+        let state = State::new(name, &label, question.wanted(&*context)?, settings)?;
+        Ok(Exchange { state, context, question })
     }
 }
 
 impl<A: Answer<X::Target>, X: Deref> Exchange<A, X> {
-    pub(crate) fn new(settings: Settings, context: X) -> Result<Self, SetupError> {
-        let state = State::new(A::NAME, A::label, A::wanted(&context)?, settings)?;
-        Ok(Self { state, context, answer: PhantomData })
-    }
-
     /// Checks the reply to [`request`](Self::request).
-    pub fn receive(self, reply: Reply) -> Step<A, X> {
+    pub fn receive(mut self, reply: Reply) -> Step<A, X> {
         trace::replied(self.span(), &reply);
-        match A::judge(&reply, &self.context, self.limits()) {
+        let reading = self.question.check(&reply, &*self.context, self.limits());
+        self.state.read_wrapped = reading.wrapped;
+        match reading.result {
             Ok(value) => Step::Checked(Candidate { exchange: self, reply: Box::new(reply), value }),
             Err(rejection) => Step::Rejected(self.reject(reply, rejection, false)),
         }
@@ -199,14 +203,6 @@ impl<A, X> Exchange<A, X> {
         self.state.on_fallback
     }
 
-    /// Fails now if the fallback model is sure to fail later, when the first has been paid for.
-    pub(crate) fn preflight(self, fallback: impl FnOnce(&Request) -> Result<(), BoxError>) -> Result<Self, Error> {
-        match fallback(self.request()) {
-            Ok(()) => Ok(self),
-            Err(cause) => Err(self.fail(cause)),
-        }
-    }
-
     /// Keeps a reply that will get no verdict, since the exchange is about to fail.
     pub(crate) fn keep_unjudged(&mut self, reply: Reply) {
         self.state.keep(reply, None, None);
@@ -217,7 +213,7 @@ impl<A, X> Exchange<A, X> {
     }
 
     pub(crate) fn reject(mut self, reply: Reply, rejection: Rejection, by_verify: bool) -> Verdict<A, X> {
-        if self.state.go_on(reply, &rejection, by_verify) {
+        if self.state.prepare_retry(reply, &rejection, by_verify) {
             Verdict::Again(self)
         } else {
             Verdict::Refused(self.state.refuse(rejection))
@@ -253,8 +249,8 @@ impl<A, X> Candidate<A, X> {
 
 impl State {
     fn new(
-        contract: &'static str,
-        label: fn() -> String,
+        contract: Cow<'static, str>,
+        label: &dyn Fn() -> String,
         wanted: Wanted,
         settings: Settings,
     ) -> Result<Box<Self>, SetupError> {
@@ -280,11 +276,10 @@ impl State {
             examples.iter().flat_map(|example| [Message::user(example.input), Message::assistant(example.reply)]),
         );
         let trace_id = trace_id.unwrap_or_else(trace::fresh_id);
-        let span = trace::exchange(contract, &trace_id);
+        let span = trace::exchange(&contract, &trace_id);
         Ok(Box::new(Self {
             contract,
-            label,
-            fresh: messages.len(),
+            first_len: messages.len(),
             request: Request {
                 wanted,
                 system,
@@ -301,14 +296,15 @@ impl State {
             has_fallback,
             on_fallback: false,
             evidence: Evidence { trace_id, attempts: Vec::new() },
-            recorder,
+            recorder: recorder.map(|recorder| (recorder, label())),
+            read_wrapped: false,
             attempt_span: trace::attempt(&span, 1, max_tokens),
             exchange_span: span,
         }))
     }
 
-    /// Logs a failed attempt, and prepares the next request if there is to be one.
-    fn go_on(&mut self, reply: Reply, rejection: &Rejection, by_verify: bool) -> bool {
+    /// Logs a failed attempt, and prepares the next request. Tells whether there is one.
+    fn prepare_retry(&mut self, reply: Reply, rejection: &Rejection, by_verify: bool) -> bool {
         let journal_error = self.log(&reply, rejection, by_verify);
         let wanted = &self.request.wanted;
         let cut = if by_verify { None } else { Cut::of(&reply, rejection, wanted, &self.limits) };
@@ -319,7 +315,7 @@ impl State {
         self.keep(reply, Some(rejection.clone()), journal_error);
         match repair {
             Some(turns) => self.request.messages.extend(turns),
-            None => self.request.messages.truncate(self.fresh),
+            None => self.request.messages.truncate(self.first_len),
         }
         if retry.is_none() {
             if self.on_fallback || !self.has_fallback {
@@ -334,18 +330,18 @@ impl State {
     }
 
     fn log(&self, reply: &Reply, rejection: &Rejection, by_verify: bool) -> Option<io::Error> {
-        let Self { label, request, evidence: Evidence { trace_id, attempts }, .. } = self;
+        let Self { request, evidence: Evidence { trace_id, attempts }, .. } = self;
         trace::rejected(&self.attempt_span, trace_id, rejection);
-        let recorder = self.recorder.as_ref()?;
-        let (contract, attempt, input) = (&label(), attempts.len() + 1, self.input());
-        let failed = Failed { contract, trace_id, attempt, request, input, reply, rejection, by_verify };
+        let (recorder, contract) = self.recorder.as_ref()?;
+        let (attempt, input, read_wrapped) = (attempts.len() + 1, self.input(), self.read_wrapped);
+        let failed = Failed { contract, trace_id, attempt, request, input, reply, rejection, by_verify, read_wrapped };
         let error = recorder.record(&failed).err()?;
         trace::unrecorded(&self.attempt_span, trace_id, &error);
         Some(error)
     }
 
     fn input(&self) -> &[Message] {
-        self.request.messages.get(self.request.example_turns..self.fresh).unwrap_or_default()
+        self.request.messages.get(self.request.example_turns..self.first_len).unwrap_or_default()
     }
 
     fn keep(&mut self, reply: Reply, rejection: Option<Rejection>, journal_error: Option<io::Error>) {

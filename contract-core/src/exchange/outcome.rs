@@ -1,13 +1,13 @@
 //! How an exchange ends. Every ending keeps the evidence.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use serde::Serialize;
-use serde::ser::{SerializeStruct, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::trace::codes;
-use super::{BoxError, Message, Reply, Usage};
+use super::{BoxError, Message, Reply, SetupError, Usage};
+use crate::decode::Limits;
 use crate::report::text::{EXCERPT, one_line};
 use crate::report::{Fault, Kind, Rejection, Stop};
 
@@ -28,9 +28,9 @@ impl<T> Accepted<T> {
     }
 }
 
-/// What happened in one exchange. It serializes, for a review queue or an audit log, and holds no
-/// prompt.
-#[derive(Clone, Debug, Serialize)]
+/// What happened in one exchange. It goes through serde, for a review queue or an audit log, and
+/// holds no prompt.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Evidence {
     pub(super) trace_id: String,
     pub(super) attempts: Vec<Attempt>,
@@ -54,15 +54,11 @@ impl Evidence {
 
     /// Ends an error's `Debug` with the trace id, and the kind and codes of each attempt.
     fn outline(&self, error: &mut fmt::DebugStruct<'_, '_>) -> fmt::Result {
-        let verdict = |attempt: &Attempt| attempt.rejection().map_or_else(|| "no verdict".to_owned(), in_brief);
+        let verdict =
+            |attempt: &Attempt| attempt.rejection().map_or_else(|| "no verdict".to_owned(), Rejection::summary);
         let attempts: Vec<_> = self.attempts.iter().map(verdict).collect();
         error.field("trace_id", &self.trace_id).field("attempts", &attempts).finish_non_exhaustive()
     }
-}
-
-/// Errors end up in logs, and a fault's path and message quote the reply and the source.
-fn in_brief(rejection: &Rejection) -> String {
-    format!("{} ({})", rejection.kind(), codes(rejection))
 }
 
 /// One reply, and what was wrong with it.
@@ -81,7 +77,7 @@ impl Attempt {
     }
 
     /// The text or arguments that were checked.
-    pub fn raw(&self) -> std::borrow::Cow<'_, str> {
+    pub fn raw(&self) -> Cow<'_, str> {
         self.reply.raw()
     }
 
@@ -116,22 +112,43 @@ impl Attempt {
     }
 }
 
-/// `raw`, `calls`, `stop`, `refusal`, `model`, `usage`, `fallback`, and the rejection's `kind`,
-/// `faults` and `omitted`.
+/// The serde form of an [`Attempt`]. Users store it, so keys may only be added, with defaults.
+#[derive(Serialize, Deserialize)]
+struct StoredAttempt<'a> {
+    #[serde(flatten)]
+    reply: Cow<'a, Reply>,
+    fallback: bool,
+    kind: Option<Kind>,
+    faults: Cow<'a, [Fault]>,
+    omitted: usize,
+}
+
+/// The keys of its [`Reply`], `fallback`, and the rejection's `kind`, `faults` and `omitted`.
 impl Serialize for Attempt {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut attempt = serializer.serialize_struct("Attempt", 10)?;
-        attempt.serialize_field("raw", &self.raw())?;
-        attempt.serialize_field("calls", self.reply.calls())?;
-        attempt.serialize_field("stop", self.stop().as_str())?;
-        attempt.serialize_field("refusal", &self.reply.refusal())?;
-        attempt.serialize_field("model", &self.reply.model())?;
-        attempt.serialize_field("usage", &self.usage())?;
-        attempt.serialize_field("fallback", &self.fallback)?;
-        attempt.serialize_field("kind", &self.rejection().map(Rejection::kind))?;
-        attempt.serialize_field("faults", self.faults())?;
-        attempt.serialize_field("omitted", &self.rejection().map_or(0, Rejection::omitted))?;
-        attempt.end()
+        let stored = StoredAttempt {
+            reply: Cow::Borrowed(&self.reply),
+            fallback: self.fallback,
+            kind: self.rejection().map(Rejection::kind),
+            faults: self.faults().into(),
+            omitted: self.rejection().map_or(0, Rejection::omitted),
+        };
+        stored.serialize(serializer)
+    }
+}
+
+/// The journal's error is not stored. Of the faults past the cap, the count and the gravest kind are.
+impl<'de> Deserialize<'de> for Attempt {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredAttempt { reply, fallback, kind, faults, omitted } = StoredAttempt::deserialize(deserializer)?;
+        if kind.is_some() == faults.is_empty() {
+            return Err(de::Error::custom("an attempt must have both `kind` and `faults`, or neither"));
+        }
+        let rejection = kind.map(|kind| {
+            Rejection::new(&reply.raw(), reply.stop.clone(), faults.into(), Limits::DEFAULT.complaint_bytes)
+                .omitting(omitted, [kind].into_iter())
+        });
+        Ok(Self { reply: reply.into_owned(), rejection, fallback, journal_error: None })
     }
 }
 
@@ -208,7 +225,7 @@ impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (count, trace) = (self.evidence().attempts.len(), one_line(self.evidence().trace_id(), EXCERPT));
         let plural = if count == 1 { "" } else { "s" };
-        write!(f, "refused as {} after {count} attempt{plural}, trace {trace}", in_brief(self.rejection()))
+        write!(f, "refused as {} after {count} attempt{plural}, trace {trace}", self.rejection().summary())
     }
 }
 
@@ -263,33 +280,5 @@ impl Unfinished {
     pub fn behind<'e>(error: &'e (dyn std::error::Error + 'static)) -> Option<&'e Reply> {
         std::iter::successors(Some(error), |error| error.source())
             .find_map(|error| Some(&error.downcast_ref::<Self>()?.0))
-    }
-}
-
-/// A mistake in the program, found before any request.
-#[derive(Clone, thiserror::Error)]
-#[non_exhaustive]
-pub enum SetupError {
-    /// A worked example would teach the model to break the contract.
-    #[error("example {} of `{contract}` does not meet its own contract: {}; the error's `rejection` has the details", index + 1, in_brief(rejection))]
-    BadExample {
-        /// The contract's name.
-        contract: &'static str,
-        /// Which of its examples, from 0.
-        index: usize,
-        /// What is wrong with it.
-        rejection: Rejection,
-    },
-    /// The history is empty.
-    #[error("the request has no messages")]
-    NoMessages,
-}
-
-impl fmt::Debug for SetupError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::BadExample { .. } => f.debug_tuple("BadExample").field(&self.to_string()).finish(),
-            Self::NoMessages => f.write_str("NoMessages"),
-        }
     }
 }

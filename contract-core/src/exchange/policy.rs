@@ -1,9 +1,12 @@
+//! Which rejections get another try, and how many.
+
 use crate::report::Kind;
 
 /// What to do about each kind of wrong, and how often.
 ///
 /// The default repairs a `Malformed` reply once and refuses any other. A model is asked again only
-/// if every kind in its reply has a try left, so a format slip cannot launder an invented quote.
+/// if every kind in its reply has a try left, so an invented quote gets no second chance
+/// from a format error beside it.
 /// A fallback model gets the same tries anew.
 ///
 /// The default does not repair a reply that was cut short or is too large if the contract holds a

@@ -12,9 +12,9 @@ const NOT_RUN: &str = "This call was not run. Call again.";
 /// A complaint with fewer bytes than this could say nothing of use.
 const SHORTEST_COMPLAINT: usize = 128;
 
-/// Anthropic's advice for this stop is to send the same request again.
+/// Whether the same request is sent again, with no complaint.
 pub(super) fn is_sent_again(reply: &Reply) -> bool {
-    reply.stop.as_str() == "schema_enforcement_failed"
+    reply.stop.is_transient()
 }
 
 pub(super) fn turns(
@@ -27,7 +27,7 @@ pub(super) fn turns(
     if is_sent_again(reply) {
         return Vec::new();
     }
-    let by_call = reply.asked.as_call || !reply.calls().is_empty() || !matches!(wanted, Wanted::Value(_));
+    let by_call = reply.answers_by_call() || !matches!(wanted, Wanted::Value(_));
     let advice = match cut {
         Some(Cut::List) => " Leave no item out.",
         Some(Cut::Fixed) if reply.stop.class() == StopClass::Truncated => " Make it shorter.",

@@ -3,14 +3,14 @@
 use std::ops::Deref;
 
 use super::label::label;
-use super::{Answer, Call, Definition, Reply, SetupError, ToolResult, Wanted};
-use crate::decode::check::{alone, check, unread};
-use crate::decode::cursor::Cursor;
-use crate::decode::{Limits, slips};
+use super::{Answer, Call, Definition, Payload, Received, SetupError, ToolResult, Wanted};
+use crate::decode::check::{alone, unread};
+use crate::decode::slips;
 use crate::report::text::quoted;
 use crate::report::{Code, Fault, Path, Rejection, Stop, StopClass};
 
 /// An enum that derives `Tools`.
+#[doc(hidden)]
 pub trait ToolSet: Sized {
     #[doc(hidden)]
     const NAME: &'static str;
@@ -24,8 +24,9 @@ pub trait Toolbox<C: ?Sized = ()>: ToolSet {
     #[doc(hidden)]
     fn define(ctx: &C) -> Result<Vec<Definition>, SetupError>;
 
+    /// Checks the arguments of the tool at `index`, if there is one.
     #[doc(hidden)]
-    fn read(index: usize, cx: &mut Cursor<'_>, ctx: &C, wrapping: bool) -> Option<Self>;
+    fn read(index: usize, payload: Payload<'_>, ctx: &C) -> Option<Result<Self, Rejection>>;
 }
 
 /// A call that has passed its tool's contract.
@@ -46,16 +47,13 @@ impl<T> Called<T> {
         ToolResult::new(&self.id, self.name, content)
     }
 
-    pub(crate) fn judge_as<C: ?Sized>(
-        reply: &Reply,
-        wrapping: bool,
-        ctx: &C,
-        limits: &Limits,
-    ) -> Result<Self, Rejection>
+    /// Checks a call against the tool that it names, if there is one.
+    fn read<C: ?Sized>(call: &Call, payload: Payload<'_>, ctx: &C) -> Option<Result<Self, Rejection>>
     where
         T: Toolbox<C>,
     {
-        judge_one(reply, T::TOOLS, limits, |index, cx| T::read(index, cx, ctx, wrapping))
+        let (index, &name) = T::TOOLS.iter().enumerate().find(|&(_, &name)| name == call.name)?;
+        Some(T::read(index, payload, ctx)?.map(|tool| Self { id: call.id.clone(), name, tool }))
     }
 }
 
@@ -91,8 +89,8 @@ impl<T: Toolbox<C>, C: ?Sized> Answer<C> for Called<T> {
         T::define(ctx).map(Wanted::Call)
     }
 
-    fn judge(reply: &Reply, ctx: &C, limits: &Limits) -> Result<Self, Rejection> {
-        Self::judge_as(reply, reply.asked.wrapped, ctx, limits)
+    fn check_reply(received: Received<'_>, ctx: &C) -> Result<Self, Rejection> {
+        check_one(received, T::TOOLS, |call, payload| Self::read(call, payload, ctx))
     }
 }
 
@@ -107,35 +105,36 @@ impl<T: Toolbox<C>, C: ?Sized> Answer<C> for Calls<T> {
         T::define(ctx).map(Wanted::Calls)
     }
 
-    fn judge(reply: &Reply, ctx: &C, limits: &Limits) -> Result<Self, Rejection> {
-        judge_all(reply, T::TOOLS, limits, None, |index, cx| T::read(index, cx, ctx, reply.asked.wrapped)).map(Self)
+    fn check_reply(received: Received<'_>, ctx: &C) -> Result<Self, Rejection> {
+        check_all(received, T::TOOLS, None, |call, payload| Called::read(call, payload, ctx)).map(Self)
     }
 }
 
-pub(super) fn judge_one<T>(
-    reply: &Reply,
-    names: &[&'static str],
-    limits: &Limits,
-    read: impl Fn(usize, &mut Cursor<'_>) -> Option<T>,
-) -> Result<Called<T>, Rejection> {
+/// Checks a turn that must be exactly one call. `read` gives `None` for a tool that is not one of `names`.
+pub(super) fn check_one<T>(
+    received: Received<'_>,
+    names: &[&str],
+    read: impl Fn(&Call, Payload<'_>) -> Option<Result<T, Rejection>>,
+) -> Result<T, Rejection> {
+    let Received { reply, limits, .. } = received;
     let count = reply.calls().len();
     if let ([call], true) = (reply.calls(), reply.stop.is_read()) {
-        return judge_call(call, reply.stop.clone(), names, limits, &read);
+        return check_call(received, call, reply.stop.clone(), names, &read);
     }
-    // Each call is still read, so that one call too many cannot launder an invented quote.
+    // Each call is still read, or an invented quote in it would be repaired as a mere format error.
     let excess = || Fault::new(Path::root(), Code::NotAllowed, format!("make exactly one call, not {count}"));
-    let rejection = judge_all(reply, names, limits, Some(excess()), read).err();
+    let rejection = check_all(received, names, Some(excess()), read).err();
     Err(rejection.unwrap_or_else(|| alone(&reply.raw(), reply.stop.clone(), excess(), limits)))
 }
 
-/// The paths of faults start with the index of their call.
-fn judge_all<T>(
-    reply: &Reply,
-    names: &[&'static str],
-    limits: &Limits,
+/// Checks every call of a turn. The paths of faults start with the index of their call.
+fn check_all<T>(
+    received: Received<'_>,
+    names: &[&str],
     of_the_turn: Option<Fault>,
-    read: impl Fn(usize, &mut Cursor<'_>) -> Option<T>,
-) -> Result<Vec<Called<T>>, Rejection> {
+    read: impl Fn(&Call, Payload<'_>) -> Option<Result<T, Rejection>>,
+) -> Result<Vec<T>, Rejection> {
+    let Received { reply, limits, .. } = received;
     let stop = || reply.stop.clone();
     if !reply.stop.is_read()
         || reply.calls().iter().map(|call| call.arguments.len()).sum::<usize>() > limits.reply_bytes
@@ -150,11 +149,11 @@ fn judge_all<T>(
     for (index, call) in reply.calls().iter().enumerate() {
         // Of an aborted stream, only the last call is unfinished.
         let stop = if index + 1 < reply.calls().len() { Stop::new(StopClass::Clean, "") } else { stop() };
-        // It was aborted for being there at all, and has nothing to judge.
+        // The stream was aborted as this call began, because it was one too many.
         if !stop.is_clean() && call.arguments.is_empty() && !faults.is_empty() {
             break;
         }
-        match judge_call(call, stop, names, limits, &read) {
+        match check_call(received, call, stop, names, &read) {
             Ok(called) => passed.push(called),
             Err(rejection) => {
                 let room = limits.faults.saturating_sub(faults.len()).min(rejection.faults().len());
@@ -170,25 +169,22 @@ fn judge_all<T>(
     Err(failed.into_iter().fold(whole, |whole, (omitted, kinds)| whole.omitting(omitted, kinds)))
 }
 
-fn judge_call<T>(
+fn check_call<T>(
+    received: Received<'_>,
     call: &Call,
     stop: Stop,
-    names: &[&'static str],
-    limits: &Limits,
-    read: &impl Fn(usize, &mut Cursor<'_>) -> Option<T>,
-) -> Result<Called<T>, Rejection> {
-    let Some((index, &name)) = names.iter().enumerate().find(|&(_, &name)| name == call.name) else {
+    names: &[&str],
+    read: &impl Fn(&Call, Payload<'_>) -> Option<Result<T, Rejection>>,
+) -> Result<T, Rejection> {
+    // A streamed call of a tool without parameters has no arguments at all.
+    let arguments = if call.arguments.is_empty() { "{}" } else { &call.arguments };
+    read(call, received.payload(arguments, stop.clone())).unwrap_or_else(|| {
         let message = slips::choices(
             format_args!("there is no tool {}", quoted(&call.name)),
             &call.name,
             "tools",
             names.iter().copied(),
         );
-        let fault = Fault::new(Path::root(), Code::NotAllowed, message);
-        return Err(alone(&call.arguments, stop, fault, limits));
-    };
-    // A streamed call of a tool without parameters has no arguments at all.
-    let arguments = if call.arguments.is_empty() { "{}" } else { &call.arguments };
-    let tool = check(arguments, stop, limits, |cx| read(index, cx))?;
-    Ok(Called { id: call.id.clone(), name, tool })
+        Err(alone(&call.arguments, stop, Fault::new(Path::root(), Code::NotAllowed, message), received.limits))
+    })
 }

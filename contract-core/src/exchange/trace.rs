@@ -81,14 +81,14 @@ fn used(span: &Span, usage: Usage) {
 pub(super) fn rejected(attempt: &Span, trace_id: &str, rejection: &Rejection) {
     let kind = rejection.kind().as_str();
     attempt.record("error.type", kind);
-    // Named as the parent, a span that is filtered out would cut the event off from the application's.
+    // Entered, and not given as `parent:`, so that the event stays in the application's span if ours is filtered out.
     let _entered = attempt.enter();
-    warn!(target: "contract_core::attempt", trace_id, kind, codes = codes(rejection), "reply rejected");
+    warn!(target: "contract_core::attempt", trace_id, kind, codes = rejection.codes(), "reply rejected");
     debug!(
         target: "contract_core::raw_reply",
         trace_id,
         kind,
-        codes = codes(rejection),
+        codes = rejection.codes(),
         raw = head(rejection.raw(), RAW_BYTES),
         raw_bytes = rejection.raw().len(),
         "the rejected reply",
@@ -98,15 +98,4 @@ pub(super) fn rejected(attempt: &Span, trace_id: &str, rejection: &Rejection) {
 pub(super) fn unrecorded(attempt: &Span, trace_id: &str, error: &std::io::Error) {
     let _entered = attempt.enter();
     tracing::error!(target: "contract_core::journal", trace_id, %error, "could not write to the journal");
-}
-
-/// Each code once, in order of first appearance.
-pub(super) fn codes(rejection: &Rejection) -> String {
-    let mut codes = Vec::new();
-    for code in rejection.faults().iter().map(|fault| fault.code().as_str()) {
-        if !codes.contains(&code) {
-            codes.push(code);
-        }
-    }
-    codes.join(",")
 }

@@ -1,4 +1,4 @@
-//! The verify step. These types only appear as a parameter of [`Ask`](super::Ask).
+//! The verify step. The structs only fill a type parameter of [`Ask`](super::Ask), so they are hidden.
 
 use super::BoxError;
 use crate::report::Fault;
@@ -17,14 +17,17 @@ pub trait VerifyAsync<A> {
 }
 
 /// No verify step.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct NoVerify;
 
 /// The closure given to [`Ask::verify`](super::Ask::verify).
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Direct<F>(pub(super) F);
 
 /// The closure given to [`Ask::verify_async`](super::Ask::verify_async).
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Awaited<F>(pub(super) F);
 

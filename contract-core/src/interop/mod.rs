@@ -1,4 +1,6 @@
 //! A contract inside a framework that speaks serde and schemars.
+//!
+//! Start at [`Checked`]. `json.rs` carries JSON text through any serde format.
 
 mod json;
 
@@ -12,10 +14,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use serde_json::Value;
 
 use crate::decode::Limits;
-use crate::decode::check::{alone, check};
-use crate::decode::shape::WRAPPER_KEY;
+use crate::decode::check::alone;
+use crate::decode::shape::wrapper::{self, Reading};
 use crate::decode::{Decode, Root};
-use crate::exchange::{read, wrapped_or_bare};
+use crate::exchange::{Payload, read};
 use crate::report::{Code, Fault, Path, Rejection, Stop, StopClass};
 use crate::schema::{Described, Edit, with_orders_in_words};
 use json::Json;
@@ -53,24 +55,23 @@ pub struct Checked<T> {
 }
 
 pub(crate) fn check_parsed<T: Root + Decode<C>, C: ?Sized>(data: &impl Serialize, ctx: &C) -> Result<T, Rejection> {
-    judge(&written(data)?, ctx).map(|(value, _)| value)
+    check_json(&to_json(data)?, ctx).result
 }
 
-fn written(data: &impl Serialize) -> Result<String, Rejection> {
+fn to_json(data: &impl Serialize) -> Result<String, Rejection> {
     serde_json::to_string(data).map_err(|error| {
-        alone("", unseen(), Fault::new(Path::root(), Code::NotJson, error.to_string()), &Limits::DEFAULT)
+        alone("", assumed_clean(), Fault::new(Path::root(), Code::NotJson, error.to_string()), &Limits::DEFAULT)
     })
 }
 
-/// The value, and whether it was inside a wrapper.
-fn judge<T: Root + Decode<C>, C: ?Sized>(json: &str, ctx: &C) -> Result<(T, bool), Rejection> {
-    wrapped_or_bare(json, |wrapped| {
-        check(json, unseen(), &Limits::DEFAULT, |cx| read(cx, ctx, wrapped)).map(|value| (value, wrapped))
+fn check_json<T: Root + Decode<C>, C: ?Sized>(json: &str, ctx: &C) -> Reading<T> {
+    Reading::wrapped_or_bare(json, |wrapped| {
+        read(Payload { json, stop: assumed_clean(), wrapped, limits: &Limits::DEFAULT }, ctx)
     })
 }
 
-/// Stands for the stop reason that the framework has kept to itself.
-fn unseen() -> Stop {
+/// A framework does not pass the stop reason on.
+fn assumed_clean() -> Stop {
     Stop::new(StopClass::Clean, "")
 }
 
@@ -81,9 +82,9 @@ impl<T> Checked<T> {
     where
         T: Root + Decode<C>,
     {
-        let json = written(data)?;
-        let (value, wrapped) = judge(&json, context)?;
-        Ok(Self { value, json, lacks_wrapper: !wrapped && Described::is_wrapped::<T, C>(context) })
+        let json = to_json(data)?;
+        let Reading { result, wrapped } = check_json(&json, context);
+        Ok(Self { value: result?, json, lacks_wrapper: !wrapped && wrapper::needed_by::<T, C>(context) })
     }
 
     /// The value.
@@ -115,14 +116,14 @@ impl<T: PartialEq> PartialEq for Checked<T> {
 impl<T> Serialize for Checked<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let json = Json::parse(&self.json).map_err(ser::Error::custom)?;
-        if self.lacks_wrapper { serializer.collect_map([(WRAPPER_KEY, json)]) } else { json.serialize(serializer) }
+        if self.lacks_wrapper { wrapper::serialize(json, serializer) } else { json.serialize(serializer) }
     }
 }
 
 impl<'de, T: Root + Decode> Deserialize<'de> for Checked<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let json = Json::text_of(deserializer)?;
-        let (value, _) = judge(&json, &()).map_err(de::Error::custom)?;
+        let value = check_json(&json, &()).result.map_err(de::Error::custom)?;
         Ok(Self { value, json, lacks_wrapper: false })
     }
 }

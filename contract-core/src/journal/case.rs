@@ -153,7 +153,7 @@ impl Case {
     fn typed(line: usize, typed: Typed, fields: Map<String, Value>) -> Result<Self, String> {
         let Typed { name, contract, reply, tool, stop, expect } = typed;
         let (has_word, stop, expect) = (stop.is_some(), Stop::from(stop), Outcome::parse(&expect)?);
-        // A slip here would meet `"expect": "malformed"` with the reply unread.
+        // A mistyped stop word is itself malformed, so a case that expects that would pass with its reply unread.
         if has_word && stop.class() == StopClass::Unknown && expect != Outcome::Fault(Code::UnknownStop) {
             let word = quoted(stop.as_str());
             return Err(format!("`stop` is {word}; write a listed reason such as end_turn, or expect unknown_stop"));
@@ -195,7 +195,7 @@ fn reply_text(json: &str) -> String {
         .unwrap_or_else(|_| json.to_owned())
 }
 
-/// A case may have keys of its author's own, so a slip in one of ours would go unseen.
+/// A case may have keys of its author's own, so a typo in one of ours would otherwise be taken for such a key.
 fn no_mistyped_key(fields: &Map<String, Value>) -> Result<(), String> {
     for (ours, slack) in [("expect", 2), ("contract", 1), ("tool", 1)] {
         let is_near = |key: &&String| strsim::osa_distance(&head(key.trim(), 16).to_lowercase(), ours) <= slack;

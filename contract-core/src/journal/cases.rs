@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use super::lines::Lines;
 use super::{Case, ReplayError, Report};
 use crate::decode::Limits;
-use crate::exchange::Answer;
+use crate::exchange::{Answer, Question};
 
 /// Runs a journal or a file of cases as a regression test, with no model. It fails if an outcome
 /// has changed, if a line cannot be read, if a typed case names another contract, or if no case is
@@ -112,19 +112,24 @@ impl Cases {
 
     /// [`replay`](Self::replay), with one context for all cases.
     pub fn replay_with<A: Answer<C>, C: ?Sized>(&self, context: &C) -> Report {
-        self.run::<A, C, &C>(|_| context)
+        self.replay_question::<A, C, &C>(&Question::OF_TYPE, |_| context)
     }
 
     /// [`replay`](Self::replay), with a context that is built for each case. It cannot borrow from
     /// the case, which is dropped before the next is read.
     pub fn replay_each<A: Answer<C>, C>(&self, context: impl FnMut(&Case) -> C) -> Report {
-        self.run::<A, C, C>(context)
+        self.replay_question::<A, C, C>(&Question::OF_TYPE, context)
     }
 
-    fn run<A: Answer<C>, C: ?Sized, B: Borrow<C>>(&self, mut context: impl FnMut(&Case) -> B) -> Report {
-        let label = self.contract.clone().unwrap_or_else(A::label);
+    pub(crate) fn replay_question<A: Answer<C>, C: ?Sized, B: Borrow<C>>(
+        &self,
+        question: &Question<A>,
+        mut context: impl FnMut(&Case) -> B,
+    ) -> Report {
+        let label = self.contract.clone().unwrap_or_else(|| question.label::<C>());
+        let name = question.name::<C>();
         // A person may leave out the type arguments, and write in any case.
-        let typed = [&label, self.contract.as_deref().unwrap_or(A::NAME)];
+        let typed = [&label, self.contract.as_deref().unwrap_or(&name)];
         let mut report = Report::new(&self.path, &label);
         self.lines.for_each(|line| {
             let case = match line {
@@ -144,11 +149,15 @@ impl Cases {
                 return;
             }
             let context = context(&case);
-            let wanted = || A::wanted(context.borrow()).ok();
+            let wanted = || question.wanted::<C>(context.borrow()).ok();
             report.learn_keys(wanted);
             let schema = || wanted().map(|wanted| wanted.fingerprint());
             let other_schema = case.recorded.as_ref().is_some_and(|(then, _)| schema().as_ref() != Some(then));
-            report.add(&case, A::judge(&case.reply, context.borrow(), &self.limits).err(), other_schema);
+            report.add(
+                &case,
+                question.check::<C>(&case.reply, context.borrow(), &self.limits).result.err(),
+                other_schema,
+            );
         });
         report
     }

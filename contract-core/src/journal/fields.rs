@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::decode::shape::WRAPPER_KEY;
 use crate::exchange::Wanted;
 use crate::report::Segment;
 
@@ -14,13 +13,14 @@ pub(super) struct Keys(BTreeSet<String>);
 
 impl Keys {
     pub(super) fn of(wanted: &Wanted) -> Self {
-        let mut keys = BTreeSet::from([WRAPPER_KEY.to_owned()]);
-        let mut unseen: Vec<_> = wanted.definitions().iter().map(|definition| definition.schema().as_value()).collect();
-        while let Some(value) = unseen.pop() {
+        let mut keys = BTreeSet::new();
+        let mut pending: Vec<_> =
+            wanted.definitions().iter().map(|definition| definition.described.wrapped().schema().as_value()).collect();
+        while let Some(value) = pending.pop() {
             let declared = value.get("properties").and_then(Value::as_object).into_iter().flatten();
             keys.extend(declared.map(|(key, _)| Segment::Key(key.as_str().into()).to_string()));
-            unseen.extend(value.as_array().into_iter().flatten());
-            unseen.extend(value.as_object().into_iter().flat_map(|members| members.values()));
+            pending.extend(value.as_array().into_iter().flatten());
+            pending.extend(value.as_object().into_iter().flat_map(|members| members.values()));
         }
         Self(keys)
     }

@@ -1,4 +1,6 @@
-//! Layer 4: failed attempts kept in a file, and run again as tests.
+//! Failed attempts kept in a file, and run again as tests.
+//!
+//! Start at [`Journal`], which writes the file, and [`Cases`], which reads and replays it.
 //!
 //! ```
 //! use contract_core::{Contract, Journal, Script, journal};

@@ -92,7 +92,7 @@ impl<'a> Record<'a> {
             input: failed.input.into(),
             reply: reply.text().into(),
             calls: reply.calls().into(),
-            asked: reply.asked,
+            asked: Asked { wrapped: Some(failed.read_wrapped), ..reply.asked },
             stop: reply.stop.as_str().into(),
             stop_class: reply.stop.class(),
             refusal: reply.refusal().map(Cow::Borrowed),

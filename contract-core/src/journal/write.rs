@@ -1,3 +1,5 @@
+//! Appending to a journal, safely among threads, processes and crashes.
+
 use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{self, Path, PathBuf};
@@ -64,7 +66,7 @@ impl Recorder for Log {
         line.push(b'\n');
         // A handle that was kept would go on writing to a file that has been deleted or rotated.
         let mut file = open_private(&self.0)?;
-        let _turn = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
+        let _guard = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
         // A torn line, ours or another process's, must not take this one with it.
         let torn = ends_in_a_torn_line(&mut file)?;
         // The system keeps one appending write whole. A file lock would let any process stall this one.

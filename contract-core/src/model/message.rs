@@ -130,6 +130,12 @@ impl Turn {
     pub fn calls(&self) -> &[Call] {
         &self.calls
     }
+
+    /// The turn as its provider sent it, if it came in the wire format called `format`. See
+    /// [`Reply::with_native`](super::Reply::with_native).
+    pub fn native(&self, format: &str) -> Option<&str> {
+        self.native.as_ref().filter(|native| native.format == format).map(|native| &*native.json)
+    }
 }
 
 /// A turn as its provider sent it. Signatures make it impossible to rebuild one from its text.

@@ -1,13 +1,20 @@
 //! What is said to a model and what it says back, in no provider's format.
+//!
+//! Start at [`Model`], a function from a [`Request`] to a [`Reply`]. `streaming.rs` has the same for a
+//! reply in pieces. Users find these names in `exchange` and `stream`.
 
+mod boxed;
 mod message;
 mod options;
 mod reply;
 mod request;
 mod script;
+mod setup;
+mod stored;
 mod streaming;
 mod traits;
 
+pub use boxed::{BoxAsyncModel, BoxAsyncStreamModel, BoxStreamModel};
 pub(crate) use message::Native;
 pub use message::{Call, Message, Part, ToolResult, Turn};
 pub(crate) use options::Options;
@@ -15,6 +22,7 @@ pub(crate) use reply::Asked;
 pub use reply::{Reply, Usage};
 pub use request::{Definition, Request, Wanted};
 pub use script::Script;
+pub use setup::SetupError;
 pub(crate) use streaming::Ready;
 pub use streaming::{AsyncStreamModel, Delta, StreamModel};
 pub use traits::{AsyncModel, BoxError, IntoReply, Model, NoFallback};

@@ -1,13 +1,16 @@
+//! What a model sends back, and the tokens that it took.
+
 use std::borrow::Cow;
 use std::iter::Sum;
 use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Message, Turn};
-use crate::report::Stop;
+use super::{Call, Message, Native, Turn};
+use crate::report::{Stop, StopClass};
 
-/// What a model sent back, not yet checked.
+/// What a model sent back, not yet checked. Serde keeps all of it, so a stored reply is judged as
+/// the original was.
 ///
 /// ```
 /// use contract_core::{Reply, Usage};
@@ -29,8 +32,9 @@ pub struct Reply {
 pub(crate) struct Asked {
     /// As a call, so that text is no answer.
     pub as_call: bool,
-    /// With a root that is not an object inside a wrapper.
-    pub wrapped: bool,
+    /// Whether a root that is not an object was to be in a wrapper. Only a `Wire` knows, so a reply
+    /// that was built by hand has `None`.
+    pub wrapped: Option<bool>,
 }
 
 impl Reply {
@@ -42,10 +46,32 @@ impl Reply {
 
     /// A reply to a request for tool calls. There may be none.
     pub fn calling(calls: impl IntoIterator<Item = Call>, stop: impl Into<Stop>) -> Self {
-        let mut reply = Self::new("", stop);
-        reply.turn.calls.extend(calls);
+        let mut reply = Self::new("", stop).with_calls(calls);
         reply.asked.as_call = true;
         reply
+    }
+
+    /// Adds calls beside the text. If there are any, they are the answer, and the text is not checked.
+    #[must_use]
+    pub fn with_calls(mut self, calls: impl IntoIterator<Item = Call>) -> Self {
+        self.turn.calls.extend(calls);
+        self.asked.as_call = self.answers_by_call();
+        self
+    }
+
+    /// Sets the provider's words for why it declined. The reply is then declined, whatever its stop word.
+    #[must_use]
+    pub fn with_refusal(self, words: impl Into<String>) -> Self {
+        let stop = Stop::new(StopClass::Declined, self.stop.as_str().to_owned());
+        Self { stop, refusal: Some(words.into()), ..self }
+    }
+
+    /// Keeps the turn as its provider sent it, signatures included. The wire format called `format`
+    /// gets `json` back from [`Turn::native`] when the turn is in a history.
+    #[must_use]
+    pub fn with_native(mut self, format: impl Into<Cow<'static, str>>, json: impl Into<String>) -> Self {
+        self.turn.native = Some(Native { format: format.into(), json: json.into() });
+        self
     }
 
     /// Sets the tokens that the call took.
@@ -97,6 +123,11 @@ impl Reply {
     /// The name of the model that answered, if the provider gave it.
     pub fn model(&self) -> Option<&str> {
         self.model.as_deref()
+    }
+
+    /// Whether the answer is to be sought in the calls, and not in the text.
+    pub(crate) fn answers_by_call(&self) -> bool {
+        self.asked.as_call || !self.calls().is_empty()
     }
 
     /// Whether the provider said anything at all.

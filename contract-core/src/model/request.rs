@@ -1,14 +1,15 @@
+//! What is sent to a model, and the contracts or tools that it asks for.
+
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use schemars::Schema;
 use serde_json::{Map, Value};
 
-use super::{Asked, Message, Options};
+use super::{Asked, Message, Options, SetupError};
 use crate::decode::Limits;
 use crate::decode::check::check;
 use crate::decode::{Decode, Example, Root};
-use crate::exchange::SetupError;
 use crate::grounding::Source;
 use crate::schema::Described;
 
@@ -63,10 +64,10 @@ impl Wanted {
             Self::Call(_) => "Answer by calling exactly one of the tools.".to_owned(),
             Self::Calls(_) => "Answer by calling one or more of the tools.".to_owned(),
         };
-        // Not as turns: Gemini refuses a call in the history that lacks its signature.
+        // Examples go in the prompt and not in turns, as Gemini refuses a call in the history that lacks its signature.
         for definition in self.definitions() {
             for Example { input, reply } in definition.examples {
-                let (name, input) = (definition.name, Value::from(*input));
+                let (name, input) = (definition.name(), Value::from(*input));
                 let reply = if wrapping { definition.described.wrap(reply) } else { (*reply).into() };
                 prompt += &format!("\n\nFor the message {input}, call {name} with:\n{reply}");
             }
@@ -93,12 +94,13 @@ impl Request {
 
     /// The system prompt for a reply that is asked for in this way.
     pub(crate) fn system_as(&self, asked: Asked) -> String {
+        let wrapping = asked.wrapped == Some(true);
         let prompt: Cow<'_, str> = match (&self.prompt, &self.wanted) {
             (Some(own), _) => own.into(),
             (None, Wanted::Value(Definition { described, .. })) if !asked.as_call => {
-                if asked.wrapped { described.wrapped().prompt() } else { described.prompt() }.into()
+                if wrapping { described.wrapped().prompt() } else { described.prompt() }.into()
             }
-            (None, wanted) => wanted.call_prompt(asked.wrapped).into(),
+            (None, wanted) => wanted.call_prompt(wrapping).into(),
         };
         match self.system.as_deref().filter(|system| !system.is_empty()) {
             Some(system) if !prompt.is_empty() => format!("{system}\n\n{prompt}"),
@@ -131,7 +133,7 @@ impl Request {
 /// A contract as a provider is told of it.
 #[derive(Clone, Debug)]
 pub struct Definition {
-    pub(crate) name: &'static str,
+    pub(crate) name: Cow<'static, str>,
     pub(crate) described: Arc<Described>,
     pub(crate) examples: &'static [Example],
 }
@@ -148,12 +150,12 @@ impl Definition {
             });
             checked.map_err(|rejection| SetupError::BadExample { contract: T::NAME, index, rejection })?;
         }
-        Ok(Self { name: T::NAME, described: Described::of::<T, C>(context), examples: T::EXAMPLES })
+        Ok(Self { name: T::NAME.into(), described: Described::of::<T, C>(context), examples: T::EXAMPLES })
     }
 
     /// A name that every provider accepts.
-    pub fn name(&self) -> &'static str {
-        self.name
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// The type's doc comment, and its rules.

@@ -8,7 +8,7 @@ use super::{Reply, Request};
 pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
 
 /// A blocking model: a client, a [`Script`](super::Script), or a closure `|request: &Request|` that
-/// returns a [`Reply`] or a `Result` of one.
+/// returns a [`Reply`] or a `Result` of one. `Box<dyn Model>` and `&mut dyn Model` are models too.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a blocking model",
     note = "a closure needs its parameter's type written out: `|request: &Request|`",
@@ -25,7 +25,7 @@ pub trait Model {
 }
 
 /// An async model: a client, a [`Script`](super::Script), or a closure `|request: Request|` that
-/// returns a future.
+/// returns a future. To choose one at run time, use [`BoxAsyncModel`](super::BoxAsyncModel).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an async model",
     note = "a closure takes the request by value: `|request: Request| async move {{ ... }}`",
@@ -77,6 +77,7 @@ impl<F: FnMut(Request) -> R, R: Future<Output: IntoReply>> AsyncModel for F {
 }
 
 /// Stands where a request has no fallback model. It is never called.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct NoFallback;
 

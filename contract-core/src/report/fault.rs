@@ -1,6 +1,7 @@
+use std::borrow::Cow;
 use std::fmt::{self, Display};
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::text::{EXCERPT, head, is_one_line, one_line};
 use super::{Code, Kind, Path, Segment};
@@ -83,13 +84,29 @@ impl Display for Fault {
     }
 }
 
+/// The serde form of a [`Fault`]. Journals and stored evidence have it, so it must not change.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Fault")]
+struct Stored<'a> {
+    path: String,
+    code: Code,
+    message: Cow<'a, str>,
+}
+
 /// As in a journal: `path`, `code` and `message`. A very long key in the path is shortened.
 impl Serialize for Fault {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fault = serializer.serialize_struct("Fault", 3)?;
-        fault.serialize_field("path", &self.path.abridged().to_string())?;
-        fault.serialize_field("code", &self.code)?;
-        fault.serialize_field("message", &self.message)?;
-        fault.end()
+        let path = self.path.abridged().to_string();
+        Stored { path, code: self.code, message: self.message().into() }.serialize(serializer)
+    }
+}
+
+/// A key of digits in the path reads back as an index, which displays the same.
+impl<'de> Deserialize<'de> for Fault {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Stored { path, code, message } = Stored::deserialize(deserializer)?;
+        let path =
+            Path::from_pointer(&path).ok_or_else(|| de::Error::custom("a fault's path is not a JSON Pointer"))?;
+        Ok(Self::new(path, code, message))
     }
 }

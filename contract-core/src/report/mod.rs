@@ -1,4 +1,7 @@
-//! Layer 1: how a reply ended, and what was wrong with it.
+//! How a reply ended, and what was wrong with it.
+//!
+//! Start at [`Rejection`]: a list of [`Fault`]s, each with a [`Path`] and a [`Code`]. `stop.rs` has the
+//! table of what each provider's stop words mean.
 
 mod code;
 mod fault;

@@ -47,6 +47,16 @@ impl Path {
         Abridged(self)
     }
 
+    /// Reads a JSON Pointer. That does not tell an index from a key of digits, so both are an index.
+    pub(crate) fn from_pointer(pointer: &str) -> Option<Self> {
+        let mut steps = pointer.split('/');
+        let segment = |step: &str| match step.parse::<usize>() {
+            Ok(index) if index.to_string() == step => Segment::Index(index),
+            _ => Segment::Key(step.replace("~1", "/").replace("~0", "~").into()),
+        };
+        (steps.next() == Some("")).then(|| steps.map(segment).collect())
+    }
+
     /// The steps from the root.
     pub fn segments(&self) -> &[Segment] {
         &self.0

@@ -49,6 +49,23 @@ impl Rejection {
         Self::new("", self.stop().clone(), first, self.0.complaint_bytes).omitting(omitted, self.kinds())
     }
 
+    /// Each code once, in order of first appearance.
+    pub(crate) fn codes(&self) -> String {
+        let mut codes = Vec::new();
+        for code in self.faults().iter().map(|fault| fault.code().as_str()) {
+            if !codes.contains(&code) {
+                codes.push(code);
+            }
+        }
+        codes.join(",")
+    }
+
+    /// The kind and the codes, for errors: those end up in logs, and a fault's path and message quote
+    /// the reply and the source.
+    pub(crate) fn summary(&self) -> String {
+        format!("{} ({})", self.kind(), self.codes())
+    }
+
     /// The gravest kind present, faults past the cap included.
     pub fn kind(&self) -> Kind {
         self.kinds().last().unwrap_or(Kind::Malformed)
@@ -100,7 +117,7 @@ impl fmt::Display for Rejection {
 
         let room = self.0.complaint_bytes.saturating_sub(TAIL);
         let mut text = String::from("The reply was rejected:");
-        let mut left = self.faults().len() + self.omitted();
+        let mut left = self.faults().len().saturating_add(self.omitted());
         for (index, fault) in self.faults().iter().enumerate() {
             let line = format!("\n- {fault}");
             // Part of the first fault is better than none.

@@ -65,8 +65,8 @@ impl Stop {
         self.class == StopClass::Clean
     }
 
-    /// Takes a stream's next word on why it stopped. A clean one never undoes an earlier, bad one,
-    /// and no word at all undoes nothing.
+    /// Takes a later stop reason from the same stream. It replaces only a missing or clean one, so
+    /// that a bad stop is never forgotten. An empty one is ignored.
     pub(crate) fn update(&mut self, later: Self) {
         if !later.word.is_empty() && (self.word.is_empty() || self.is_clean()) {
             *self = later;
@@ -79,7 +79,12 @@ impl Stop {
         matches!(self.class, StopClass::Clean | StopClass::Aborted)
     }
 
-    /// The fault that stands alone when the stop is not clean.
+    /// Whether the provider's advice is to send the same request again, with no complaint.
+    pub(crate) fn is_transient(&self) -> bool {
+        TRANSIENT.contains(&self.as_str())
+    }
+
+    /// If the stop is not clean, the fault that is reported in place of any in the text.
     pub(crate) fn fault(&self) -> Option<Fault> {
         let (code, message) = match self.class {
             StopClass::Clean => return None,
@@ -120,6 +125,9 @@ words! {
         "SPII" "ESCALATION" "MODEL_ARMOR" "PUP_LIMITED_DISABLED" "IMAGE_SAFETY"
         "IMAGE_PROHIBITED_CONTENT" "IMAGE_RECITATION" "JAILBREAK" "BLOCKED_REASON_UNSPECIFIED";
 }
+
+/// Words of the class `Unknown` that blame the provider and not the reply. This one is Anthropic's.
+const TRANSIENT: [&str; 1] = ["schema_enforcement_failed"];
 
 #[cold]
 fn unlisted(word: &str) -> Stop {

@@ -16,14 +16,14 @@ impl Arriving {
     }
 
     pub fn begin(&mut self, mut next: Reply) {
-        // The tokens are still owed, but a stop reason belongs to the text that is now void.
+        // Discarded text takes its stop reason with it, but its tokens were still spent.
         if !self.reply.text().is_empty() {
             self.stop = None;
         }
         if next.usage == Usage::default() {
             next.usage = self.reply.usage;
         }
-        // An earlier call is not void, and is judged with this one.
+        // An earlier call is kept, and is checked with this one.
         self.reply.turn.calls.append(&mut next.turn.calls);
         next.turn.calls = std::mem::take(&mut self.reply.turn.calls);
         next.turn.native = None;

@@ -1,3 +1,5 @@
+//! Finding the faults of a reply before it is whole.
+
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -7,7 +9,7 @@ use super::watch::{Prefix, Watch};
 use crate::decode::Decode;
 use crate::decode::Limits;
 use crate::decode::check::{alone, check, doomed};
-use crate::decode::shape::read_root;
+use crate::decode::shape::wrapper::read_root;
 use crate::report::{Code, Fault, Path, Rejection, Stop};
 
 /// Checks a reply as it arrives, in any split, and reports a fault as soon as no continuation
@@ -34,19 +36,21 @@ pub struct Checker<T, X = &'static ()> {
     context: X,
     limits: Limits,
     wrapped: bool,
+    /// Whether to try the wrapped reading once the bare one has failed.
+    may_be_wrapped: bool,
     /// Whether a value that is complete is left for the final check.
-    hears_out: bool,
+    waits_if_complete: bool,
     text: String,
     /// The first bytes of a character whose last have not come.
     tail: Vec<u8>,
     pace: Pace,
-    doom: Option<Rejection>,
+    rejection: Option<Rejection>,
     contract: PhantomData<fn() -> T>,
 }
 
 impl<T, X> fmt::Debug for Checker<T, X> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Checker").field("text", &self.text).field("rejection", &self.doom).finish_non_exhaustive()
+        f.debug_struct("Checker").field("text", &self.text).field("rejection", &self.rejection).finish_non_exhaustive()
     }
 }
 
@@ -71,11 +75,12 @@ impl<T: Decode<X::Target>, X: Deref> Checker<T, X> {
             context,
             limits: Limits::DEFAULT,
             wrapped: false,
-            hears_out: false,
+            may_be_wrapped: false,
+            waits_if_complete: false,
             text,
             tail,
             pace,
-            doom: None,
+            rejection: None,
             contract: PhantomData,
         }
     }
@@ -87,20 +92,21 @@ impl<T: Decode<X::Target>, X: Deref> Checker<T, X> {
     }
 
     /// Aborting a reply that is complete would save nothing, and lose its stop reason and usage.
-    pub(super) fn for_exchange(self, wrapped: bool) -> Self {
-        Self { wrapped, hears_out: true, ..self }
+    /// `wrapped` is `None` if the reply may come in either form.
+    pub(super) fn for_exchange(self, wrapped: Option<bool>) -> Self {
+        Self { wrapped: wrapped == Some(true), may_be_wrapped: wrapped.is_none(), waits_if_complete: true, ..self }
     }
 
     /// Takes the next bytes. Once it has failed, it gives the same rejection and keeps no more.
     pub fn push(&mut self, bytes: impl AsRef<[u8]>) -> Result<(), Rejection> {
-        if self.doom.is_none() {
+        if self.rejection.is_none() {
             if !self.append(bytes.as_ref()) {
-                self.doom = Some(self.not_utf8(Stop::ABORTED));
+                self.rejection = Some(self.not_utf8(Stop::ABORTED));
             } else if self.pace.is_due(self.text.len(), self.text.len() > self.limits.reply_bytes) {
-                self.doom = self.doomed();
+                self.rejection = self.early_rejection();
             }
         }
-        self.doom.clone().map_or(Ok(()), Err)
+        self.rejection.clone().map_or(Ok(()), Err)
     }
 
     /// The text so far.
@@ -126,8 +132,8 @@ impl<T: Decode<X::Target>, X: Deref> Checker<T, X> {
     /// The full check. A stream that ended with no stop reason passes `None::<&str>`, and fails.
     pub fn finish(self, stop: impl Into<Stop>) -> Result<T, Rejection> {
         let stop = stop.into();
-        match self.doom {
-            Some(doom) if stop.is_read() => Err(doom),
+        match self.rejection {
+            Some(rejection) if stop.is_read() => Err(rejection),
             _ if stop.is_clean() && !self.tail.is_empty() => Err(self.not_utf8(stop)),
             _ => check(&self.text, stop, &self.limits, |cx| {
                 read_root(cx, self.wrapped, |cx| T::decode(cx, &self.context))
@@ -135,15 +141,26 @@ impl<T: Decode<X::Target>, X: Deref> Checker<T, X> {
         }
     }
 
-    fn doomed(&self) -> Option<Rejection> {
+    /// The rejection, if no continuation could pass in any form that the reply may have.
+    fn early_rejection(&mut self) -> Option<Rejection> {
+        let (rejection, complete) = self.check_prefix(self.wrapped)?;
+        if std::mem::take(&mut self.may_be_wrapped) && self.check_prefix(true).is_none() {
+            self.wrapped = true;
+            return None;
+        }
+        (!(complete && self.waits_if_complete)).then_some(rejection)
+    }
+
+    /// Why the text so far cannot pass in this form, and whether its value is complete.
+    fn check_prefix(&self, wrapped: bool) -> Option<(Rejection, bool)> {
         let mut complete = false;
-        let doom = doomed(&self.text, &self.limits, |cx| {
-            let value = read_root(cx, self.wrapped, |cx| T::decode(cx, &self.context));
+        let rejection = doomed(&self.text, &self.limits, |cx| {
+            let value = read_root(cx, wrapped, |cx| T::decode(cx, &self.context));
             cx.finish();
             complete = !cx.halted();
             value
         });
-        doom.filter(|_| !(complete && self.hears_out))
+        Some((rejection?, complete))
     }
 
     /// Tells whether the bytes are UTF-8 so far.

@@ -1,7 +1,7 @@
-//! The streaming loop over the exchange.
+//! The streaming drivers: the exchange's loop, with each reply checked and shown as it arrives.
 
 use std::future::poll_fn;
-use std::ops::{ControlFlow, Deref};
+use std::ops::Deref;
 use std::pin::pin;
 
 use futures_core::Stream;
@@ -10,8 +10,7 @@ use super::arriving::Arriving;
 use super::events::{Events, Outbox};
 use super::{AsyncStreamModel, Checker, Delta, Event, StreamModel, Watch};
 use crate::decode::{Decode, Root};
-use crate::exchange::ask::Settings;
-use crate::exchange::{Accepted, Ask, Attempt, BoxError, Error, Exchange, Reply, Verify, VerifyAsync};
+use crate::exchange::{Ask, BoxError, Caller, Error, Exchange, Reply, Request, Verify, VerifyAsync, drive};
 use crate::model::Ready;
 
 impl<T, X: Deref, V, F> Ask<T, X, V, F> {
@@ -49,9 +48,13 @@ impl<T, X: Deref, V, F> Ask<T, X, V, F> {
         V: Verify<T> + VerifyAsync<T>,
         F: StreamModel,
     {
-        let Self { settings, context, verify, fallback, .. } = self;
+        let (ask, verify, fallback) = self.split();
         Events::new(|outbox| {
-            drive(settings, context, verify, Ready(model), Ready(fallback), Audience::new(watch, outbox))
+            last_event(
+                ask,
+                verify,
+                Streaming { model: Ready(model), fallback: Ready(fallback), display: Display { watch, outbox } },
+            )
         })
         .blocking()
     }
@@ -67,21 +70,31 @@ impl<T, X: Deref, V, F> Ask<T, X, V, F> {
         V: VerifyAsync<T>,
         F: AsyncStreamModel,
     {
-        let Self { settings, context, verify, fallback, .. } = self;
-        Events::new(|outbox| drive(settings, context, verify, model, fallback, Audience::new(watch, outbox)))
+        let (ask, verify, fallback) = self.split();
+        Events::new(|outbox| last_event(ask, verify, Streaming { model, fallback, display: Display { watch, outbox } }))
     }
 }
 
-struct Audience<T, W, P> {
+/// Runs the exchange, while `caller` sends the events before the last.
+async fn last_event<T: Root + Decode<X::Target>, X: Deref, P>(
+    ask: Ask<T, X>,
+    verify: impl VerifyAsync<T>,
+    caller: impl Caller<T, X>,
+) -> Event<T, P> {
+    match drive(ask, verify, caller).await {
+        Ok(accepted) => Event::Accepted(accepted),
+        Err(Error::Refused(refusal)) => Event::Refused(refusal),
+        Err(error) => Event::Failed(error),
+    }
+}
+
+/// What the user watches, and where its progress goes.
+struct Display<T, W, P> {
     watch: W,
     outbox: Outbox<Event<T, P>>,
 }
 
-impl<T, W, P> Audience<T, W, P> {
-    fn new(watch: W, outbox: Outbox<Event<T, P>>) -> Self {
-        Self { watch, outbox }
-    }
-
+impl<T, W, P> Display<T, W, P> {
     async fn show(&mut self, progress: Vec<P>) {
         for step in progress {
             self.outbox.send(Event::Progress(step)).await;
@@ -89,36 +102,33 @@ impl<T, W, P> Audience<T, W, P> {
     }
 }
 
-async fn drive<T: Root + Decode<X::Target>, X: Deref, W: Watch<T, X::Target>>(
-    settings: Settings,
-    context: X,
-    mut verify: impl VerifyAsync<T>,
-    mut model: impl AsyncStreamModel,
-    mut fallback: impl AsyncStreamModel,
-    mut audience: Audience<T, W, W::Progress>,
-) -> Event<T, W::Progress> {
-    let outcome: Result<Accepted<T>, Error> = async {
-        let mut exchange = Exchange::new(settings, context)?.preflight(|request| fallback.preflight(request))?;
-        loop {
-            let reply = if exchange.on_fallback() {
-                attempt(&mut exchange, &mut fallback, &mut audience).await
-            } else {
-                attempt(&mut exchange, &mut model, &mut audience).await
-            };
-            exchange = match exchange.answered(reply)?.verified_by(&mut verify).await?.flow() {
-                ControlFlow::Continue(next) => next,
-                ControlFlow::Break(outcome) => return outcome,
-            };
-            let why = exchange.evidence().attempts().last().and_then(Attempt::rejection).cloned();
-            audience.watch.restart();
-            audience.outbox.send(Event::Restart(why)).await;
-        }
+struct Streaming<M, F, D> {
+    model: M,
+    fallback: F,
+    display: D,
+}
+
+impl<T, X: Deref, M, F, W, P> Caller<T, X> for Streaming<M, F, Display<T, W, P>>
+where
+    T: Root + Decode<X::Target>,
+    M: AsyncStreamModel,
+    F: AsyncStreamModel,
+    W: Watch<T, X::Target, Progress = P>,
+{
+    fn preflight_fallback(&self, request: &Request) -> Result<(), BoxError> {
+        self.fallback.preflight(request)
     }
-    .await;
-    match outcome {
-        Ok(accepted) => Event::Accepted(accepted),
-        Err(Error::Refused(refusal)) => Event::Refused(refusal),
-        Err(error) => Event::Failed(error),
+
+    async fn call(&mut self, exchange: &mut Exchange<T, X>) -> Result<Reply, BoxError> {
+        if let Some(why) = exchange.evidence().attempts().last().map(|attempt| attempt.rejection().cloned()) {
+            self.display.watch.restart();
+            self.display.outbox.send(Event::Restart(why)).await;
+        }
+        if exchange.on_fallback() {
+            attempt(exchange, &mut self.fallback, &mut self.display).await
+        } else {
+            attempt(exchange, &mut self.model, &mut self.display).await
+        }
     }
 }
 
@@ -127,35 +137,38 @@ async fn drive<T: Root + Decode<X::Target>, X: Deref, W: Watch<T, X::Target>>(
 async fn attempt<T: Root + Decode<X::Target>, X: Deref, W: Watch<T, X::Target>>(
     exchange: &mut Exchange<T, X>,
     model: &mut impl AsyncStreamModel,
-    audience: &mut Audience<T, W, W::Progress>,
+    display: &mut Display<T, W, W::Progress>,
 ) -> Result<Reply, BoxError> {
     let (span, limits, request) = (exchange.span().clone(), *exchange.limits(), exchange.request().clone());
     let needs_wrapper = request.wanted.definitions().iter().any(|definition| definition.described.needs_wrapper());
+    let name = request.wanted.definitions().first().map(|definition| definition.name.clone()).unwrap_or_default();
     let context = &*exchange.context;
-    let new_checker = |wrapped| Checker::<T, _>::with(context).limits(limits).for_exchange(wrapped);
-    let (mut checker, mut so_far, mut doomed) = (new_checker(false), Arriving::new(), false);
+    let new_checker = |wrapped| {
+        Checker::<T, _>::with(context).limits(limits).for_exchange(if needs_wrapper { wrapped } else { Some(false) })
+    };
+    let (mut checker, mut so_far, mut failed) = (new_checker(None), Arriving::new(), false);
     let mut deltas = pin!(span.in_scope(|| model.stream_async(request)));
     let whole = loop {
         let next = poll_fn(|cx| span.in_scope(|| deltas.as_mut().poll_next(cx)).map_err(Into::into)).await;
         match next {
             Some(Ok(Delta::Begin(begun))) => {
-                let wrapped = begun.asked.wrapped && needs_wrapper;
+                let wrapped = begun.asked.wrapped;
                 so_far.begin(begun);
-                doomed = so_far.has_stray_call(T::NAME);
-                if !doomed {
+                failed = so_far.has_stray_call(&name);
+                if !failed {
                     if !checker.text().is_empty() {
-                        audience.watch.restart();
-                        audience.outbox.send(Event::Restart(None)).await;
+                        display.watch.restart();
+                        display.outbox.send(Event::Restart(None)).await;
                     }
                     checker = new_checker(wrapped);
                 }
             }
             Some(Ok(Delta::Text(text))) => {
                 so_far.push(&text);
-                doomed = doomed || checker.push(text).is_err();
-                if !doomed {
-                    let progress = checker.watch(&mut audience.watch);
-                    audience.show(progress).await;
+                failed = failed || checker.push(text).is_err();
+                if !failed {
+                    let progress = checker.watch(&mut display.watch);
+                    display.show(progress).await;
                 }
             }
             Some(Ok(Delta::Stop(reason))) => so_far.stop.get_or_insert_with(|| reason.clone()).update(reason),
@@ -170,13 +183,13 @@ async fn attempt<T: Root + Decode<X::Target>, X: Deref, W: Watch<T, X::Target>>(
             }
         }
         // Once the model has stopped, an abort would save nothing, and lose the reason and the usage.
-        if doomed && (so_far.stop.is_none() || so_far.bytes > limits.reply_bytes) {
+        if failed && (so_far.stop.is_none() || so_far.bytes > limits.reply_bytes) {
             return Ok(so_far.into_aborted());
         }
     };
-    if !doomed {
-        let progress = checker.flush(&mut audience.watch);
-        audience.show(progress).await;
+    if !failed {
+        let progress = checker.flush(&mut display.watch);
+        display.show(progress).await;
     }
     Ok(whole)
 }

@@ -1,4 +1,7 @@
 //! Checking a reply as it arrives, and showing it before it is whole.
+//!
+//! Start at [`Ask::stream`](crate::exchange::Ask::stream), which reports [`Event`]s. It feeds each
+//! reply to a [`Checker`], and a [`Watch`] chooses what is shown.
 
 mod arriving;
 mod checker;
@@ -7,7 +10,7 @@ mod events;
 mod watch;
 
 pub use crate::decode::partial::{Draft, Partial, Preview};
-pub use crate::model::{AsyncStreamModel, Delta, StreamModel};
+pub use crate::model::{AsyncStreamModel, BoxAsyncStreamModel, BoxStreamModel, Delta, StreamModel};
 pub use checker::Checker;
 pub use events::Event;
 pub use watch::{Items, Provisional, Text, Views, Watch};

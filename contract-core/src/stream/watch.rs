@@ -7,7 +7,7 @@ use super::Pace;
 use crate::decode::Limits;
 use crate::decode::cursor::Cursor;
 use crate::decode::partial::{Draft, Preview};
-use crate::decode::shape::read_root;
+use crate::decode::shape::wrapper::read_root;
 
 /// A way to follow a reply: [`Text`], [`Views`] or [`Items`].
 pub trait Watch<T, C: ?Sized = ()> {
@@ -37,7 +37,7 @@ impl<C: ?Sized> Prefix<'_, C> {
     }
 
     /// The text after the first `seen` bytes, which it then counts as seen.
-    fn news(&self, seen: &mut usize) -> &str {
+    fn new_text(&self, seen: &mut usize) -> &str {
         self.text.get(std::mem::replace(seen, self.text.len())..).unwrap_or_default()
     }
 }
@@ -59,7 +59,7 @@ impl<T, C: ?Sized> Watch<T, C> for Text {
     type Progress = String;
 
     fn look(&mut self, prefix: &Prefix<'_, C>) -> Vec<String> {
-        Some(prefix.news(&mut self.seen).to_owned()).into_iter().filter(|news| !news.is_empty()).collect()
+        Some(prefix.new_text(&mut self.seen).to_owned()).into_iter().filter(|new_text| !new_text.is_empty()).collect()
     }
 
     fn restart(&mut self) {
@@ -170,18 +170,18 @@ impl<T: Preview<C>, C: ?Sized, L: List> Watch<T, C> for Items<T::View, L> {
     type Progress = Provisional<L::Item>;
 
     fn look(&mut self, prefix: &Prefix<'_, C>) -> Vec<Self::Progress> {
-        self.rest.push_str(prefix.news(&mut self.seen));
+        self.rest.push_str(prefix.new_text(&mut self.seen));
         if !self.pace.is_due(self.rest.len(), prefix.at_once) {
             return Vec::new();
         }
-        let (view, mut behind) = prefix.preview::<T>(&self.rest);
+        let (view, mut shown_spans) = prefix.preview::<T>(&self.rest);
         let items = view.map(self.select).and_then(Draft::into_inner).map(L::into_items).unwrap_or_default();
         let new = items.into_iter().skip(self.shown.min(1));
         let new: Vec<_> = (self.shown..).zip(new).map(|(index, item)| Provisional { index, item }).collect();
         self.shown += new.len();
 
-        behind.sort_unstable_by_key(|stretch| stretch.start);
-        behind.into_iter().rev().for_each(|stretch| self.rest.replace_range(stretch, ""));
+        shown_spans.sort_unstable_by_key(|span| span.start);
+        shown_spans.into_iter().rev().for_each(|span| self.rest.replace_range(span, ""));
         self.pace = Pace { read: self.rest.len() };
         new
     }

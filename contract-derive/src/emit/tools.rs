@@ -12,7 +12,7 @@ pub fn tools(head: &Head<'_>, tools: &[Tool<'_>]) -> TokenStream {
     let names = tools.iter().map(|Tool { ty, .. }| code_at!(ty => <#ty as __p::Root>::NAME));
     let definitions = tools.iter().map(|Tool { ty, .. }| code_at!(ty => __p::Definition::of::<#ty, _>(__ctx)?));
     let arms = tools.iter().enumerate().map(|(index, Tool { variant, ty })| {
-        code_at!(ty => #index => __p::read::<#ty, _>(__cx, __ctx, __wrapping).map(Self::#variant),)
+        code_at!(ty => #index => __p::Some(__p::read::<#ty, _>(__payload, __ctx).map(Self::#variant)),)
     });
     let distinct = tools.iter().enumerate().map(|(index, Tool { variant, .. })| {
         let message =
@@ -35,7 +35,7 @@ pub fn tools(head: &Head<'_>, tools: &[Tool<'_>]) -> TokenStream {
                     __p::Ok(__p::From::from([#(#definitions),*]))
                 }
 
-                fn read(__index: __p::usize, __cx: &mut __p::Cursor<'_>, __ctx: &#context, __wrapping: __p::bool) -> __p::Option<Self> {
+                fn read(__index: __p::usize, __payload: __p::Payload<'_>, __ctx: &#context) -> __p::Option<__p::Result<Self, __p::Rejection>> {
                     match __index { #(#arms)* _ => __p::None }
                 }
             }

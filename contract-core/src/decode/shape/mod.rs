@@ -6,14 +6,13 @@ mod open;
 mod order;
 mod tuple;
 mod variants;
-mod wrapper;
+pub(crate) mod wrapper;
 
 use super::cursor::Name;
 pub(crate) use object::Entry;
 pub use object::Object;
 pub use tuple::Tuple;
 pub use variants::{Tagging, Variant, Variants};
-pub(crate) use wrapper::{WRAPPER_KEY, read_root};
 
 /// The keys of a struct.
 #[derive(Debug)]

@@ -118,7 +118,7 @@ impl Dialect {
         let adapted = self.for_text(definition)?;
         if self == Self::Gemini && adapted.ordered && in_order {
             let problem = "it does not keep the order of a tool's arguments; ask for the reply as text, or use `Limits::any_order`";
-            return Err(self.error(definition.name, problem));
+            return Err(self.error(definition.name(), problem));
         }
         Ok(adapted)
     }

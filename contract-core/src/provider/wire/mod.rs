@@ -181,7 +181,7 @@ impl Wire {
 
     fn asked(&self, request: &Request) -> Asked {
         let as_call = self.mode == Mode::Tool || !matches!(request.wanted(), Wanted::Value(_));
-        Asked { as_call, wrapped: as_call || self.mode == Mode::Native }
+        Asked { as_call, wrapped: Some(as_call || self.mode == Mode::Native) }
     }
 }
 

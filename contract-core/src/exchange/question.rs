@@ -1,0 +1,132 @@
+//! What an exchange asks for, as a value. The state machine and a journal's replay learn of it only
+//! from here, so it can be a type's own contract or one that is built at run time.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::{Answer, Received, Reply, SetupError, Wanted};
+use crate::decode::Limits;
+use crate::decode::shape::wrapper::{Reading, looks_wrapped};
+use crate::report::Rejection;
+
+/// [`Answer`], for a schema or a list of tools that is known only at run time. It takes the place of
+/// `A`'s own contract, except that a stream still finds its early faults and views by reading an `A`.
+pub(crate) trait RunTimeContract<A>: Send + Sync {
+    /// The name in traces and in a journal.
+    fn name(&self) -> &str;
+
+    fn wanted(&self) -> Result<Wanted, SetupError>;
+
+    fn check_reply(&self, received: Received<'_>) -> Result<A, Rejection>;
+}
+
+/// Asks for an `A`: by a run-time contract if there is one, and otherwise by that of the type.
+pub(crate) struct Question<A>(pub Option<Arc<dyn RunTimeContract<A>>>);
+
+impl<A> Question<A> {
+    pub const OF_TYPE: Self = Self(None);
+
+    pub fn name<C: ?Sized>(&self) -> Cow<'static, str>
+    where
+        A: Answer<C>,
+    {
+        self.0.as_ref().map_or(A::NAME.into(), |contract| contract.name().to_owned().into())
+    }
+
+    /// The name in a journal.
+    pub fn label<C: ?Sized>(&self) -> String
+    where
+        A: Answer<C>,
+    {
+        self.0.as_ref().map_or_else(A::label, |contract| contract.name().to_owned())
+    }
+
+    pub fn wanted<C: ?Sized>(&self, ctx: &C) -> Result<Wanted, SetupError>
+    where
+        A: Answer<C>,
+    {
+        self.0.as_ref().map_or_else(|| A::wanted(ctx), |contract| contract.wanted())
+    }
+
+    /// Checks `reply` as it was asked for, or if that is not known, in the form that fits.
+    pub fn check<C: ?Sized>(&self, reply: &Reply, ctx: &C, limits: &Limits) -> Reading<A>
+    where
+        A: Answer<C>,
+    {
+        let check = |wrapped| {
+            let received = Received { reply, wrapped, limits };
+            self.0.as_ref().map_or_else(|| A::check_reply(received, ctx), |contract| contract.check_reply(received))
+        };
+        let any_looks_wrapped = || match reply.calls() {
+            [] => looks_wrapped(reply.text()),
+            calls => calls.iter().any(|call| looks_wrapped(&call.arguments)),
+        };
+        match reply.asked.wrapped {
+            Some(wrapped) => Reading::new(wrapped, check),
+            None => Reading::bare_or_wrapped(any_looks_wrapped, check),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::exchange::{Ask, Definition, read};
+    use crate::journal::Cases;
+    use crate::schema::Described;
+    use crate::stream::{Event, Text};
+    use crate::{Call, Code, Contract, Fault, Journal, Script};
+
+    /// An object with one required key.
+    struct Form {
+        name: String,
+        key: String,
+    }
+
+    impl RunTimeContract<Value> for Form {
+        fn name(&self) -> &str {
+            &self.name
+        }
+
+        fn wanted(&self) -> Result<Wanted, SetupError> {
+            let schema = json!({ "type": "object", "properties": { &self.key: {} }, "required": [self.key] });
+            let described = Arc::new(Described::new(schema.try_into().unwrap(), None));
+            Ok(Wanted::Value(Definition { name: self.name.clone().into(), described, examples: &[] }))
+        }
+
+        fn check_reply(&self, received: Received<'_>) -> Result<Value, Rejection> {
+            received.check_value(&self.name, |mut payload| {
+                payload.wrapped = false;
+                let (json, stop) = (payload.json, payload.stop.clone());
+                let missing = vec![Fault::new(&*self.key, Code::MissingField, "missing")];
+                Some(read::<Value, _>(payload, &())?)
+                    .filter(|value| value.get(&self.key).is_some())
+                    .ok_or_else(|| Rejection::new(json, stop, missing, 1000))
+            })
+        }
+    }
+
+    #[test]
+    fn a_run_time_contract_is_repaired_streamed_journalled_and_replayed() {
+        let question = |key: &str| Question(Some(Arc::new(Form { name: "form_7".into(), key: key.into() })));
+        let path = std::env::temp_dir().join(format!("contract-question-{}.jsonl", std::process::id()));
+        let journal = Journal::open(&path).unwrap();
+        let ask = || Ask { question: question("age"), ..Value::request("Fill it in.").journal(&journal) };
+        let call = Reply::calling([Call::new("1", "form_7", r#"{"age": 3}"#)], "tool_use");
+        let script = || Script::new().say(r#"{"size": 3}"#).reply(call.clone());
+
+        let model = script();
+        assert_eq!(ask().run(&model).unwrap().value, json!({ "age": 3 }));
+        assert_eq!(model.requests()[0].wanted().definitions()[0].name(), "form_7");
+        let Some(Event::Accepted(streamed)) = ask().stream(&script(), Text::new()).last() else { panic!() };
+        assert_eq!((streamed.value, streamed.evidence.attempts().len()), (json!({ "age": 3 }), 2));
+
+        let cases = Cases::open(&path).unwrap();
+        std::fs::remove_file(path).unwrap();
+        let replay = |key| cases.replay_question::<_, (), _>(&question(key), |_| ()).into_result();
+        assert_eq!(replay("age").unwrap().cases(), 2);
+        assert!(replay("size").is_err());
+    }
+}

@@ -1,0 +1,33 @@
+//! Why a request could not be made.
+
+use std::fmt;
+
+use crate::report::Rejection;
+
+/// A mistake in the program, found before any request.
+#[derive(Clone, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetupError {
+    /// A worked example would teach the model to break the contract.
+    #[error("example {} of `{contract}` does not meet its own contract: {}; the error's `rejection` has the details", index + 1, rejection.summary())]
+    BadExample {
+        /// The contract's name.
+        contract: &'static str,
+        /// Which of its examples, from 0.
+        index: usize,
+        /// What is wrong with it.
+        rejection: Rejection,
+    },
+    /// The history is empty.
+    #[error("the request has no messages")]
+    NoMessages,
+}
+
+impl fmt::Debug for SetupError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BadExample { .. } => f.debug_tuple("BadExample").field(&self.to_string()).finish(),
+            Self::NoMessages => f.write_str("NoMessages"),
+        }
+    }
+}
