@@ -42,11 +42,11 @@ impl Body {
         self.turns.push(Piece::Built(turn));
     }
 
-    /// Adds the model's turn byte for byte, signatures included, if its reply kept it for this format as a
-    /// JSON array of turns. If this gives `false`, [`push`](Self::push) one made from its text and calls.
+    /// Adds the model's turn byte for byte, signatures included, if this format kept it as a JSON array of
+    /// turns with [`Reply::with_native`](crate::Reply::with_native). If this gives `false`,
+    /// [`push`](Self::push) a turn made from its text and calls.
     pub fn echo(&mut self, turn: &Turn) -> bool {
-        let native = turn.native.as_ref().filter(|native| native.format == self.format);
-        let pieces = native.and_then(|native| serde_json::from_str::<Vec<Box<RawValue>>>(&native.json).ok());
+        let pieces = turn.native(self.format).and_then(|json| serde_json::from_str::<Vec<Box<RawValue>>>(json).ok());
         pieces.map(|pieces| self.turns.extend(pieces.into_iter().map(Piece::Echoed))).is_some()
     }
 

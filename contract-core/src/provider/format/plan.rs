@@ -111,7 +111,7 @@ pub struct AnswerForm(Asked);
 impl AnswerForm {
     pub fn of(request: &Request, mode: Mode) -> Self {
         let as_call = mode == Mode::Tool || !matches!(request.wanted(), Wanted::Value(_));
-        Self(Asked { as_call, wrapped: as_call || mode == Mode::Native })
+        Self(Asked { as_call, wrapped: Some(as_call || mode == Mode::Native) })
     }
 
     #[cfg(feature = "sse")]
