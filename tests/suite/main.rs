@@ -11,6 +11,7 @@ mod cut_replies;
 mod dialects;
 mod exchange;
 mod facts;
+mod formats;
 mod generate;
 #[cfg(feature = "http")]
 mod http;
@@ -24,6 +25,7 @@ mod matching;
 mod matching_numbers;
 mod matching_random;
 mod meaning;
+mod models;
 mod numbers;
 mod policy;
 mod report;

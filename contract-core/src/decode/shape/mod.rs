@@ -8,7 +8,7 @@ mod order;
 mod tuple;
 mod untagged;
 mod variants;
-mod wrapper;
+pub(crate) mod wrapper;
 
 use crate::json::Name;
 pub use close::vet_required_if;
@@ -18,7 +18,6 @@ pub use object::Object;
 pub use tuple::Tuple;
 pub(crate) use tuple::wrong_count;
 pub use variants::{Tagging, Variant, Variants};
-pub(crate) use wrapper::{WRAPPER_KEY, read_root};
 
 /// The keys of a struct.
 #[derive(Debug)]
