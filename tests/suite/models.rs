@@ -94,7 +94,6 @@ fn a_reply_built_by_hand_may_be_wrapped_or_bare() {
 fn an_object_is_never_unwrapped() {
     #[derive(Debug, Contract)]
     struct Rating {
-        #[expect(dead_code, reason = "no reply passes")]
         stars: u8,
     }
 
