@@ -104,7 +104,7 @@ pub trait Contract: Root {
     where
         Self: Decode<C>,
     {
-        check(raw, stop.into(), limits, |cx| Self::decode(cx, context))
+        check(raw, stop.into(), limits, |cursor| Self::decode(cursor, context))
     }
 
     /// Checks arguments that a framework has parsed already, such as a `serde_json::Value`. Pass

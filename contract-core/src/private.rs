@@ -23,7 +23,7 @@ pub use crate::decode::reader::{Plain, Probe, Reader};
 pub use crate::decode::rules::arithmetic::{Op, Operands, Receiver};
 pub use crate::decode::rules::index::Keyed;
 pub use crate::decode::rules::{Id, IntoBound, Literal, NamedBy, Pattern, Text, Wire, convert, count, rule, source};
-pub use crate::decode::shape::{Object, Shape, Tagging, Tuple, Variant, Variants, occurrences, vet_required_if};
+pub use crate::decode::shape::{Object, Shape, Tagging, Tuple, Variant, Variants, occurrences, validate_required_if};
 pub use crate::decode::types::MapKey;
 pub use crate::decode::{Decode, Example, Record, Root};
 pub use crate::exchange::{Definition, Payload, SetupError, ToolSet, Toolbox, read};

@@ -13,75 +13,76 @@ pub(crate) fn check<'a, T>(
     read: impl FnOnce(&mut Cursor<'a>) -> Option<T>,
 ) -> Result<T, Rejection> {
     if !stop.is_read() || raw.len() > limits.reply_bytes {
-        return Err(unread(raw, stop, limits));
+        return Err(reject_unread(raw, stop, limits));
     }
-    let mut cx = Cursor::new(raw, limits);
-    cx.json.is_prefix = !stop.is_clean();
-    cx.json.skip_whitespace();
-    let value = read(&mut cx);
-    cx.json.finish();
+    let mut cursor = Cursor::new(raw, limits);
+    cursor.json.is_prefix = !stop.is_clean();
+    cursor.json.skip_whitespace();
+    let value = read(&mut cursor);
+    cursor.json.finish();
     match value {
-        Some(value) if cx.clean_since(Mark(0)) && !cx.json.is_prefix => Ok(value),
-        _ => Err(rejection(&mut cx, stop, limits)),
+        Some(value) if cursor.clean_since(Mark(0)) && !cursor.json.is_prefix => Ok(value),
+        _ => Err(rejection(&mut cursor, stop, limits)),
     }
 }
 
 /// The rejection of a reply that starts with `prefix`, if no continuation could pass.
-pub(crate) fn doomed<'a, T>(
+pub(crate) fn check_prefix<'a, T>(
     prefix: &'a str,
     limits: &'a Limits,
     read: impl FnOnce(&mut Cursor<'a>) -> Option<T>,
 ) -> Option<Rejection> {
     if prefix.len() > limits.reply_bytes {
-        return Some(unread(prefix, Stop::ABORTED, limits));
+        return Some(reject_unread(prefix, Stop::ABORTED, limits));
     }
-    let mut cx = Cursor::new(prefix, limits);
-    cx.json.is_prefix = true;
-    cx.json.skip_whitespace();
-    read(&mut cx);
-    cx.json.finish();
-    (!cx.faults.is_empty() || cx.json.halted() && !cx.json.ended()).then(|| rejection(&mut cx, Stop::ABORTED, limits))
+    let mut cursor = Cursor::new(prefix, limits);
+    cursor.json.is_prefix = true;
+    cursor.json.skip_whitespace();
+    read(&mut cursor);
+    cursor.json.finish();
+    (!cursor.faults.is_empty() || cursor.json.halted() && !cursor.json.ended())
+        .then(|| rejection(&mut cursor, Stop::ABORTED, limits))
 }
 
 /// The rejection of a reply whose stop reason or size rules it out.
 #[cold]
-pub(crate) fn unread(raw: &str, stop: Stop, limits: &Limits) -> Rejection {
+pub(crate) fn reject_unread(raw: &str, stop: Stop, limits: &Limits) -> Rejection {
     let fault = stop.fault().filter(|_| !stop.is_read() || raw.len() <= limits.reply_bytes).unwrap_or_else(|| {
         let message = format!("the reply has {} bytes, and the limit is {}", raw.len(), limits.reply_bytes);
         Fault::new(Path::root(), Code::TooLarge, message)
     });
-    alone(raw, stop, fault, limits)
+    reject_with(raw, stop, fault, limits)
 }
 
-pub(crate) fn alone(raw: &str, stop: Stop, fault: Fault, limits: &Limits) -> Rejection {
+pub(crate) fn reject_with(raw: &str, stop: Stop, fault: Fault, limits: &Limits) -> Rejection {
     Rejection::new(raw, stop, vec![fault], limits.complaint_bytes)
 }
 
 #[cold]
-fn rejection(cx: &mut Cursor<'_>, stop: Stop, limits: &Limits) -> Rejection {
+fn rejection(cursor: &mut Cursor<'_>, stop: Stop, limits: &Limits) -> Rejection {
     // A prefix is expected to run out, so that is no fault.
-    if let Some(fault) = halt::fault(cx).filter(|_| !(cx.json.is_prefix && cx.json.ended())) {
-        return alone(cx.json.text(), stop, fault, limits);
+    if let Some(fault) = halt::fault(cursor).filter(|_| !(cursor.json.is_prefix && cursor.json.ended())) {
+        return reject_with(cursor.json.text(), stop, fault, limits);
     }
-    if cx.faults.is_empty() {
-        debug_assert!(cx.json.is_prefix, "a decoder gave up without saying why");
-        return unread(cx.json.text(), stop, limits);
+    if cursor.faults.is_empty() {
+        debug_assert!(cursor.json.is_prefix, "a decoder gave up without saying why");
+        return reject_unread(cursor.json.text(), stop, limits);
     }
-    let rejection = cx.faults.take(&cx.json, stop, limits.complaint_bytes);
-    match echoed_schema(cx, &rejection) {
-        Some(fault) => alone(cx.json.text(), rejection.stop().clone(), fault, limits),
+    let rejection = cursor.faults.take(&cursor.json, stop, limits.complaint_bytes);
+    match echoed_schema(cursor, &rejection) {
+        Some(fault) => reject_with(cursor.json.text(), rejection.stop().clone(), fault, limits),
         None => rejection,
     }
 }
 
 /// One finding in place of the heap of unknown and missing keys that an echoed schema makes.
-fn echoed_schema(cx: &Cursor<'_>, rejection: &Rejection) -> Option<Fault> {
+fn echoed_schema(cursor: &Cursor<'_>, rejection: &Rejection) -> Option<Fault> {
     let at_the_top = rejection.faults().iter().find(|fault| match fault.path().segments().len() {
         0 => matches!(fault.code(), Code::WrongType | Code::UnknownField),
         1 if fault.code() == Code::WrongType => fault.path().to_string() == "/additionalProperties",
         1 => matches!(fault.code(), Code::UnknownField | Code::MissingField | Code::NotAllowed),
         _ => false,
     })?;
-    (rejection.kind() == Kind::Malformed && hints::is_schema(cx))
+    (rejection.kind() == Kind::Malformed && hints::is_schema(cursor))
         .then(|| Fault::new(Path::root(), at_the_top.code(), hints::ECHOED_SCHEMA))
 }

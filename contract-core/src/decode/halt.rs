@@ -7,25 +7,25 @@ use crate::report::text::one_line;
 use crate::report::{Code, Fault, Path};
 
 /// The fault for what halted the reading, if anything did.
-pub(super) fn fault(cx: &Cursor<'_>) -> Option<Fault> {
-    let (text, depth) = (cx.json.text(), cx.json.position().depth);
-    let (code, message) = match cx.json.error()? {
+pub(super) fn fault(cursor: &Cursor<'_>) -> Option<Fault> {
+    let (text, depth) = (cursor.json.text(), cursor.json.position().depth);
+    let (code, message) = match cursor.json.error()? {
         Error::Ended | Error::LongWhitespace { to_the_end: true } if text.trim_ascii().is_empty() => {
             (Code::Truncated, "the reply is empty".to_owned())
         }
         Error::Ended => (Code::Truncated, "the reply ends before its JSON is complete".to_owned()),
         Error::LongWhitespace { to_the_end } => {
             let code = if to_the_end && depth > 0 { Code::Truncated } else { Code::TooLarge };
-            (code, format!("the reply has a run of over {} whitespace characters", cx.limits.whitespace))
+            (code, format!("the reply has a run of over {} whitespace characters", cursor.limits.whitespace))
         }
         Error::Syntax { at, problem } => (Code::NotJson, syntax_message(text, at, problem)),
         Error::Trailing { at } => {
             let problem = hints::after_json(text.get(at..).unwrap_or_default());
             (Code::NotJson, syntax_message(text, at, problem))
         }
-        Error::TooDeep if depth < cx.limits.depth => (Code::TooDeep, "the reply nests too deeply".to_owned()),
-        Error::TooDeep => (Code::TooDeep, format!("the reply nests more than {} levels deep", cx.limits.depth)),
-        Error::Interrupted if matches!(cx.interruption, Some(Interruption::OutOfMemory)) => {
+        Error::TooDeep if depth < cursor.limits.depth => (Code::TooDeep, "the reply nests too deeply".to_owned()),
+        Error::TooDeep => (Code::TooDeep, format!("the reply nests more than {} levels deep", cursor.limits.depth)),
+        Error::Interrupted if matches!(cursor.interruption, Some(Interruption::OutOfMemory)) => {
             (Code::TooLarge, "the reply has too many items to hold in memory".to_owned())
         }
         Error::LongNumber => (Code::TooLarge, "a number has thousands of digits".to_owned()),

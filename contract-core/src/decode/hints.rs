@@ -56,10 +56,10 @@ pub fn in_json(before: &str, after: &str) -> Option<&'static str> {
 }
 
 /// The message for the value at `at`, which should have been `expected`.
-pub fn wrong_type(cx: &Cursor<'_>, at: usize, expected: &str) -> String {
-    let found = cx.found(at);
+pub fn wrong_type(cursor: &Cursor<'_>, at: usize, expected: &str) -> String {
+    let found = cursor.found(at);
     let inside = found.strip_prefix('"').map(|text| text.trim_end_matches('"').trim_start_matches(['\\', 'n', ' ']));
-    let (what, advice) = match (cx.json.byte(at), inside) {
+    let (what, advice) = match (cursor.json.byte(at), inside) {
         (_, Some(text)) if opens_json(text, expected) => {
             ("the string ", "; it was sent as JSON inside a string, so write it without the quotes and escapes")
         }
@@ -72,7 +72,8 @@ pub fn wrong_type(cx: &Cursor<'_>, at: usize, expected: &str) -> String {
         }
         (b'"', _) => ("the string ", ""),
         (b'{', _)
-            if expected == "an array" && first_member(cx, at).is_some_and(|(_, value)| cx.json.byte(value) == b'[') =>
+            if expected == "an array"
+                && first_member(cursor, at).is_some_and(|(_, value)| cursor.json.byte(value) == b'[') =>
         {
             ("the object ", "; send the array itself, with no wrapper key")
         }
@@ -88,8 +89,8 @@ fn opens_json(text: &str, expected: &str) -> bool {
     text.starts_with(['[', '{']) && (expected.contains("array") || expected.contains("object"))
 }
 
-pub fn first_member<'a>(cx: &Cursor<'a>, at: usize) -> Option<(Cow<'a, str>, usize)> {
-    cx.json.members(at).next()
+pub fn first_member<'a>(cursor: &Cursor<'a>, at: usize) -> Option<(Cow<'a, str>, usize)> {
+    cursor.json.members(at).next()
 }
 
 /// `lead`, then a word on the name that `found` was probably meant to be, then all the `names`.
@@ -129,14 +130,14 @@ pub fn near_miss<'n>(found: &str, names: impl Iterator<Item = &'n str>) -> Optio
 pub const ECHOED_SCHEMA: &str = "this is the schema itself; send data that follows the schema";
 
 /// Whether the reply is a JSON Schema where an instance of one was wanted.
-pub fn is_schema(cx: &Cursor<'_>) -> bool {
+pub fn is_schema(cursor: &Cursor<'_>) -> bool {
     let mut structure = false;
-    for (key, at) in cx.json.members(0) {
+    for (key, at) in cursor.json.members(0) {
         match &*key {
             "$schema" => structure = true,
-            "properties" => structure |= first_member(cx, at).is_some_and(|(_, value)| is_subschema(cx, value)),
-            "items" | "additionalProperties" => structure |= is_subschema(cx, at),
-            "anyOf" | "oneOf" => structure |= cx.json.byte(at) == b'[' && is_subschema(cx, at + 1),
+            "properties" => structure |= first_member(cursor, at).is_some_and(|(_, value)| is_subschema(cursor, value)),
+            "items" | "additionalProperties" => structure |= is_subschema(cursor, at),
+            "anyOf" | "oneOf" => structure |= cursor.json.byte(at) == b'[' && is_subschema(cursor, at + 1),
             "type" | "title" | "description" | "required" | "propertyNames" | "$defs" | "$id" | "enum" | "allOf"
             | "if" | "then" | "minItems" | "maxItems" | "uniqueItems" => {}
             _ => return false,
@@ -145,7 +146,7 @@ pub fn is_schema(cx: &Cursor<'_>) -> bool {
     structure
 }
 
-fn is_subschema(cx: &Cursor<'_>, at: usize) -> bool {
+fn is_subschema(cursor: &Cursor<'_>, at: usize) -> bool {
     const OPENERS: [&str; 9] = ["type", "description", "title", "enum", "const", "anyOf", "oneOf", "$ref", "minLength"];
-    first_member(cx, at).is_some_and(|(key, _)| OPENERS.contains(&&*key))
+    first_member(cursor, at).is_some_and(|(key, _)| OPENERS.contains(&&*key))
 }

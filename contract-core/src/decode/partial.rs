@@ -31,10 +31,14 @@ impl<T> Draft<T> {
         if let Self::Growing(value) | Self::Whole(value) = self { Some(value) } else { None }
     }
 
-    fn new(cx: &Cursor<'_>, at: usize, value: Option<T>) -> Self {
+    fn new(cursor: &Cursor<'_>, at: usize, value: Option<T>) -> Self {
         value.map_or(
             Self::Waiting,
-            if cx.view.as_ref().is_some_and(|view| view.growing.contains(&at)) { Self::Growing } else { Self::Whole },
+            if cursor.view.as_ref().is_some_and(|view| view.growing.contains(&at)) {
+                Self::Growing
+            } else {
+                Self::Whole
+            },
         )
     }
 }
@@ -51,7 +55,7 @@ pub trait Partial {
 #[diagnostic::on_unimplemented(message = "`{Self}` has no partial view", note = "add `#[contract(partial)]` to it")]
 pub trait Preview<C: ?Sized = ()>: Partial {
     #[doc(hidden)]
-    fn preview(cx: &mut Cursor<'_>, ctx: &C) -> Option<Self::View>;
+    fn preview(cursor: &mut Cursor<'_>, ctx: &C) -> Option<Self::View>;
 }
 
 impl<T> Partial for Vec<T> {
@@ -59,10 +63,10 @@ impl<T> Partial for Vec<T> {
 }
 
 impl<T: Decode<C>, C: ?Sized> Preview<C> for Vec<T> {
-    fn preview(cx: &mut Cursor<'_>, ctx: &C) -> Option<Draft<Self>> {
-        let at = cx.json.pos();
-        let items = draft(cx, ctx, &Plain::NEW);
-        Some(Draft::new(cx, at, items))
+    fn preview(cursor: &mut Cursor<'_>, ctx: &C) -> Option<Draft<Self>> {
+        let at = cursor.json.pos();
+        let items = draft(cursor, ctx, &Plain::NEW);
+        Some(Draft::new(cursor, at, items))
     }
 }
 
@@ -71,8 +75,8 @@ impl<T: Partial> Partial for Option<T> {
 }
 
 impl<T: Preview<C>, C: ?Sized> Preview<C> for Option<T> {
-    fn preview(cx: &mut Cursor<'_>, ctx: &C) -> Option<T::View> {
-        if cx.json.eat_null() { None } else { T::preview(cx, ctx) }
+    fn preview(cursor: &mut Cursor<'_>, ctx: &C) -> Option<T::View> {
+        if cursor.json.eat_null() { None } else { T::preview(cursor, ctx) }
     }
 }
 
@@ -82,42 +86,42 @@ pub(crate) fn draw<'a, V>(
     limits: &'a Limits,
     preview: impl FnOnce(&mut Cursor<'a>) -> Option<V>,
 ) -> (Option<V>, Vec<Range<usize>>) {
-    let mut cx = Cursor::new(prefix, limits);
-    cx.json.is_prefix = true;
-    cx.json.skip_whitespace();
-    cx.view = Some(Box::new(View::new()));
-    (preview(&mut cx), cx.view.map(|view| view.shown_items).unwrap_or_default())
+    let mut cursor = Cursor::new(prefix, limits);
+    cursor.json.is_prefix = true;
+    cursor.json.skip_whitespace();
+    cursor.view = Some(Box::new(View::new()));
+    (preview(&mut cursor), cursor.view.map(|view| view.shown_items).unwrap_or_default())
 }
 
 /// Reads a value that has passed, or as much of a string or a list as there is.
-pub fn draft<C: ?Sized, R: Reader<C>>(cx: &mut Cursor<'_>, ctx: &C, reader: &R) -> Option<R::Value> {
-    let (at, mark) = (cx.json.pos(), cx.mark());
-    cx.view.as_mut()?.field = at;
-    let value = reader.read(cx, ctx);
-    if cx.clean_since(mark) {
+pub fn draft<C: ?Sized, R: Reader<C>>(cursor: &mut Cursor<'_>, ctx: &C, reader: &R) -> Option<R::Value> {
+    let (at, mark) = (cursor.json.pos(), cursor.mark());
+    cursor.view.as_mut()?.field = at;
+    let value = reader.read(cursor, ctx);
+    if cursor.clean_since(mark) {
         return value;
     }
-    cx.view.as_mut()?.growing.push(at);
-    match cx.json.byte(at) {
+    cursor.view.as_mut()?.growing.push(at);
+    match cursor.json.byte(at) {
         // A list holds only items that have passed, whatever is wrong with it as a whole.
         b'[' => value,
-        b'"' if cx.json.ended() => R::from_text_so_far(cx.json.string_so_far(at)),
+        b'"' if cursor.json.ended() => R::from_text_so_far(cursor.json.string_so_far(at)),
         _ => None,
     }
 }
 
 impl<'a> Object<'_, 'a> {
     /// [`next`](Self::next), except that a repeated key ends a view: what was shown is not replaced.
-    pub fn next_to_draft(&mut self, cx: &mut Cursor<'a>) -> Option<usize> {
-        let index = self.next(cx, self.shape)?;
-        if self.repeated && cx.view.is_some() {
-            cx.json.halt(Error::Ended);
+    pub fn next_to_draft(&mut self, cursor: &mut Cursor<'a>) -> Option<usize> {
+        let index = self.next(cursor, self.shape)?;
+        if self.repeated && cursor.view.is_some() {
+            cursor.json.halt(Error::Ended);
             return None;
         }
         Some(index)
     }
 
-    pub fn drafted<T>(&self, cx: &Cursor<'_>, index: usize, value: Option<T>) -> Draft<T> {
-        Draft::new(cx, self.offset(index), value)
+    pub fn drafted<T>(&self, cursor: &Cursor<'_>, index: usize, value: Option<T>) -> Draft<T> {
+        Draft::new(cursor, self.offset(index), value)
     }
 }

@@ -17,14 +17,14 @@ pub trait Reader<C: ?Sized> {
     type Value;
     const NULLABLE: bool = false;
 
-    fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<Self::Value>;
+    fn read(&self, cursor: &mut Cursor<'_>, ctx: &C) -> Option<Self::Value>;
     fn describe(&self, walk: &mut Walk, ctx: &C) -> Schema;
-    fn vet(&self, value: &Self::Value, cx: &mut Cursor<'_>, ctx: &C);
+    fn validate(&self, value: &Self::Value, cursor: &mut Cursor<'_>, ctx: &C);
 
     /// See [`Decode::decode_up_to`].
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_up_to(&self, cx: &mut Cursor<'_>, ctx: &C, _items: usize) -> Option<Self::Value> {
-        self.read(cx, ctx)
+    fn read_up_to(&self, cursor: &mut Cursor<'_>, ctx: &C, _items: usize) -> Option<Self::Value> {
+        self.read(cursor, ctx)
     }
 
     /// See [`Decode::from_text_so_far`].
@@ -43,10 +43,10 @@ pub trait Reader<C: ?Sized> {
 
     /// The value, only if nothing was wrong with it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_clean(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<Self::Value> {
-        let mark = cx.mark();
-        let value = self.read(cx, ctx);
-        if cx.clean_since(mark) { value } else { None }
+    fn read_clean(&self, cursor: &mut Cursor<'_>, ctx: &C) -> Option<Self::Value> {
+        let mark = cursor.mark();
+        let value = self.read(cursor, ctx);
+        if cursor.clean_since(mark) { value } else { None }
     }
 }
 
@@ -71,13 +71,13 @@ impl<T: Decode<C>, C: ?Sized> Reader<C> for Plain<T> {
     const NULLABLE: bool = T::NULLABLE;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<T> {
-        T::decode(cx, ctx)
+    fn read(&self, cursor: &mut Cursor<'_>, ctx: &C) -> Option<T> {
+        T::decode(cursor, ctx)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_up_to(&self, cx: &mut Cursor<'_>, ctx: &C, items: usize) -> Option<T> {
-        T::decode_up_to(cx, ctx, items)
+    fn read_up_to(&self, cursor: &mut Cursor<'_>, ctx: &C, items: usize) -> Option<T> {
+        T::decode_up_to(cursor, ctx, items)
     }
 
     fn describe(&self, walk: &mut Walk, ctx: &C) -> Schema {
@@ -88,8 +88,8 @@ impl<T: Decode<C>, C: ?Sized> Reader<C> for Plain<T> {
         T::from_text_so_far(text)
     }
 
-    fn vet(&self, value: &T, cx: &mut Cursor<'_>, ctx: &C) {
-        value.vet(cx, ctx);
+    fn validate(&self, value: &T, cursor: &mut Cursor<'_>, ctx: &C) {
+        value.validate(cursor, ctx);
     }
 }
 
@@ -101,8 +101,8 @@ impl<R: Reader<C>, C: ?Sized> Reader<C> for Nullable<R> {
     const NULLABLE: bool = true;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<Self::Value> {
-        if cx.json.eat_null() { Some(None) } else { self.0.read(cx, ctx).map(Some) }
+    fn read(&self, cursor: &mut Cursor<'_>, ctx: &C) -> Option<Self::Value> {
+        if cursor.json.eat_null() { Some(None) } else { self.0.read(cursor, ctx).map(Some) }
     }
 
     fn describe(&self, walk: &mut Walk, ctx: &C) -> Schema {
@@ -113,9 +113,9 @@ impl<R: Reader<C>, C: ?Sized> Reader<C> for Nullable<R> {
         R::from_text_so_far(text).map(Some)
     }
 
-    fn vet(&self, value: &Self::Value, cx: &mut Cursor<'_>, ctx: &C) {
+    fn validate(&self, value: &Self::Value, cursor: &mut Cursor<'_>, ctx: &C) {
         if let Some(value) = value {
-            self.0.vet(value, cx, ctx);
+            self.0.validate(value, cursor, ctx);
         }
     }
 }
@@ -128,20 +128,20 @@ impl<R: Reader<C>, U: Rule<R::Value>, C: ?Sized> Reader<C> for Ruled<R, U> {
     const NULLABLE: bool = R::NULLABLE;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<R::Value> {
-        self.read_up_to(cx, ctx, usize::MAX)
+    fn read(&self, cursor: &mut Cursor<'_>, ctx: &C) -> Option<R::Value> {
+        self.read_up_to(cursor, ctx, usize::MAX)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_up_to(&self, cx: &mut Cursor<'_>, ctx: &C, items: usize) -> Option<R::Value> {
+    fn read_up_to(&self, cursor: &mut Cursor<'_>, ctx: &C, items: usize) -> Option<R::Value> {
         // A struct may start before the cursor, at its enum's tag. Only `custom` applies to one.
-        let (at, mark) = (if U::NEEDS_CLEAN { cx.value_start() } else { cx.json.pos() }, cx.mark());
-        let value = self.0.read_up_to(cx, ctx, items.min(self.1.most_items()));
+        let (at, mark) = (if U::NEEDS_CLEAN { cursor.value_start() } else { cursor.json.pos() }, cursor.mark());
+        let value = self.0.read_up_to(cursor, ctx, items.min(self.1.most_items()));
         match &value {
-            Some(value) if cx.clean_since(mark) => self.1.check(value, cx, at),
-            _ if cx.json.halted() || U::NEEDS_CLEAN => {}
-            Some(value) => self.1.check(value, cx, at),
-            None => self.1.check_unread(cx, at),
+            Some(value) if cursor.clean_since(mark) => self.1.check(value, cursor, at),
+            _ if cursor.json.halted() || U::NEEDS_CLEAN => {}
+            Some(value) => self.1.check(value, cursor, at),
+            None => self.1.check_unread(cursor, at),
         }
         value
     }
@@ -156,11 +156,11 @@ impl<R: Reader<C>, U: Rule<R::Value>, C: ?Sized> Reader<C> for Ruled<R, U> {
         R::from_text_so_far(text)
     }
 
-    fn vet(&self, value: &R::Value, cx: &mut Cursor<'_>, ctx: &C) {
-        let mark = cx.mark();
-        self.0.vet(value, cx, ctx);
-        if cx.clean_since(mark) || !U::NEEDS_CLEAN {
-            self.1.check(value, cx, NOWHERE);
+    fn validate(&self, value: &R::Value, cursor: &mut Cursor<'_>, ctx: &C) {
+        let mark = cursor.mark();
+        self.0.validate(value, cursor, ctx);
+        if cursor.clean_since(mark) || !U::NEEDS_CLEAN {
+            self.1.check(value, cursor, NOWHERE);
         }
     }
 
@@ -185,7 +185,7 @@ impl<T> Probe<Option<T>> {
     }
 
     #[inline]
-    pub fn rules(self) -> Rules<T, Plain<T>, true> {
+    pub fn rules(self) -> Rules<T, Plain<T>, 1> {
         Rules::new(Plain::NEW)
     }
 
@@ -203,7 +203,7 @@ pub trait Bare<T>: Sized {
     }
 
     #[inline]
-    fn rules(self) -> Rules<T, Plain<T>, false> {
+    fn rules(self) -> Rules<T, Plain<T>, 0> {
         Rules::new(Plain::NEW)
     }
 
@@ -215,29 +215,30 @@ pub trait Bare<T>: Sized {
 
 impl<T> Bare<T> for Probe<T> {}
 
-/// A reader of `T` in the making. Each rule adds its own method, in its own file.
-pub struct Rules<T, R, const OPTIONAL: bool>(R, PhantomData<fn() -> T>);
+/// A reader of `T` in the making. `OPTIONS` counts the `Option`s around `T` in the field's type.
+/// Each rule adds its own method, in its own file.
+pub struct Rules<T, R, const OPTIONS: u8>(R, PhantomData<fn() -> T>);
 
-impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
+impl<T, R, const OPTIONS: u8> Rules<T, R, OPTIONS> {
     #[inline]
     pub(crate) fn new(reader: R) -> Self {
         Self(reader, PhantomData)
     }
 
     #[inline]
-    pub(crate) fn with<U: Rule<T>>(self, rule: U) -> Rules<T, Ruled<R, U>, OPTIONAL> {
+    pub(crate) fn with<U: Rule<T>>(self, rule: U) -> Rules<T, Ruled<R, U>, OPTIONS> {
         Rules::new(Ruled(self.0, rule))
     }
 }
 
-impl<T, R> Rules<T, R, false> {
+impl<T, R> Rules<T, R, 0> {
     #[inline]
     pub fn finish(self) -> R {
         self.0
     }
 }
 
-impl<T, R> Rules<T, R, true> {
+impl<T, R> Rules<T, R, 1> {
     #[inline]
     pub fn finish(self) -> Nullable<R> {
         Nullable(self.0)

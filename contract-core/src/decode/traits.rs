@@ -27,14 +27,14 @@ pub trait Decode<C: ?Sized = ()>: Sized + 'static {
     /// Consumes one value, whatever is wrong with it. `Some` does not mean that it passed: only
     /// the cursor knows that.
     #[doc(hidden)]
-    fn decode(cx: &mut Cursor<'_>, ctx: &C) -> Option<Self>;
+    fn decode(cursor: &mut Cursor<'_>, ctx: &C) -> Option<Self>;
 
     /// [`decode`](Self::decode), except that a collection stores at most so many items, and gives
     /// `None` if it has more.
     #[doc(hidden)]
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_up_to(cx: &mut Cursor<'_>, ctx: &C, _items: usize) -> Option<Self> {
-        Self::decode(cx, ctx)
+    fn decode_up_to(cursor: &mut Cursor<'_>, ctx: &C, _items: usize) -> Option<Self> {
+        Self::decode(cursor, ctx)
     }
 
     #[doc(hidden)]
@@ -45,7 +45,7 @@ pub trait Decode<C: ?Sized = ()>: Sized + 'static {
 
     /// Holds a value that was not read from the reply, such as a default, to the type's rules.
     #[doc(hidden)]
-    fn vet(&self, _cx: &mut Cursor<'_>, _ctx: &C) {}
+    fn validate(&self, _cursor: &mut Cursor<'_>, _ctx: &C) {}
 
     /// What a partial view shows of a string that is still arriving.
     #[doc(hidden)]

@@ -84,5 +84,7 @@ pub struct Payload<'a> {
 /// Checks `payload` against the contract `T`.
 pub fn read<T: Root + Decode<C>, C: ?Sized>(payload: Payload<'_>, ctx: &C) -> Result<T, Rejection> {
     let wrapped = payload.wrapped && wrapper::needed_by::<T, C>(ctx);
-    check(payload.json, payload.stop, payload.limits, |cx| wrapper::read_root(cx, wrapped, |cx| T::decode(cx, ctx)))
+    check(payload.json, payload.stop, payload.limits, |cursor| {
+        wrapper::read_root(cursor, wrapped, |cursor| T::decode(cursor, ctx))
+    })
 }

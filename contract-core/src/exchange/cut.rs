@@ -3,7 +3,7 @@
 
 use serde::de::IgnoredAny;
 
-use super::{Reply, Wanted, repair};
+use super::{Reply, Wanted};
 use crate::decode::Limits;
 use crate::report::{Code, Rejection, StopClass};
 use crate::schema::can_lose_items;
@@ -41,7 +41,7 @@ fn is_cut(reply: &Reply, rejection: &Rejection, wanted: &Wanted, limits: &Limits
         // We ended it ourselves, so it was cut only if truncation is its sole fault.
         StopClass::Aborted => codes.all(|code| code == Code::Truncated),
         StopClass::Declined => false,
-        StopClass::Unknown if repair::is_sent_again(reply) => false,
+        StopClass::Unknown if reply.stop.is_transient() => false,
         // A list of calls has no closing bracket to show that it is whole.
         StopClass::Unknown => matches!(wanted, Wanted::Calls(_)) && !reply.calls().is_empty() || ends_unfinished(),
     }

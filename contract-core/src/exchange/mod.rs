@@ -18,7 +18,6 @@ mod trace;
 mod verify;
 
 pub(crate) use crate::model::Asked;
-pub(crate) use crate::model::Native;
 pub(crate) use crate::model::Options;
 pub use crate::model::Script;
 pub use crate::model::{AsyncModel, BoxAsyncModel, BoxError, IntoReply, Model, NoFallback};

@@ -12,11 +12,6 @@ const NOT_RUN: &str = "This call was not run. Call again.";
 /// A complaint with fewer bytes than this could say nothing of use.
 const SHORTEST_COMPLAINT: usize = 128;
 
-/// Whether the same request is sent again, with no complaint.
-pub(super) fn is_sent_again(reply: &Reply) -> bool {
-    reply.stop.is_transient()
-}
-
 pub(super) fn turns(
     reply: &Reply,
     rejection: &Rejection,
@@ -24,7 +19,7 @@ pub(super) fn turns(
     cut: Option<Cut>,
     limits: &Limits,
 ) -> Vec<Message> {
-    if is_sent_again(reply) {
+    if reply.stop.is_transient() {
         return Vec::new();
     }
     let by_call = reply.answers_by_call() || !matches!(wanted, Wanted::Value(_));

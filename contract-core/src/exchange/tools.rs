@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use super::label::label;
 use super::{Answer, Call, Definition, Payload, Received, SetupError, ToolResult, Wanted};
-use crate::decode::check::{alone, unread};
+use crate::decode::check::{reject_unread, reject_with};
 use crate::decode::hints;
 use crate::report::text::quoted;
 use crate::report::{Code, Fault, Path, Rejection, Stop, StopClass};
@@ -124,7 +124,7 @@ pub(super) fn check_one<T>(
     // Each call is still read, or an invented quote in it would be repaired as a mere format error.
     let excess = || Fault::new(Path::root(), Code::NotAllowed, format!("make exactly one call, not {count}"));
     let rejection = check_all(received, names, Some(excess()), read).err();
-    Err(rejection.unwrap_or_else(|| alone(&reply.raw(), reply.stop.clone(), excess(), limits)))
+    Err(rejection.unwrap_or_else(|| reject_with(&reply.raw(), reply.stop.clone(), excess(), limits)))
 }
 
 /// Checks every call of a turn. The paths of faults start with the index of their call.
@@ -139,11 +139,11 @@ fn check_all<T>(
     if !reply.stop.is_read()
         || reply.calls().iter().map(|call| call.arguments.len()).sum::<usize>() > limits.reply_bytes
     {
-        return Err(unread(&reply.raw(), stop(), limits));
+        return Err(reject_unread(&reply.raw(), stop(), limits));
     }
     if reply.calls().is_empty() {
         let message = hints::choices("no tool was called", "", "tools", names.iter().copied());
-        return Err(alone(reply.text(), stop(), Fault::new(Path::root(), Code::MissingField, message), limits));
+        return Err(reject_with(reply.text(), stop(), Fault::new(Path::root(), Code::MissingField, message), limits));
     }
     let (mut passed, mut faults, mut failed) = (Vec::new(), Vec::from_iter(of_the_turn), Vec::new());
     for (index, call) in reply.calls().iter().enumerate() {
@@ -185,6 +185,6 @@ fn check_call<T>(
             "tools",
             names.iter().copied(),
         );
-        Err(alone(&call.arguments, stop, Fault::new(Path::root(), Code::NotAllowed, message), received.limits))
+        Err(reject_with(&call.arguments, stop, Fault::new(Path::root(), Code::NotAllowed, message), received.limits))
     })
 }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use serde_json::Value;
 
 use crate::decode::Limits;
-use crate::decode::check::alone;
+use crate::decode::check::reject_with;
 use crate::decode::shape::wrapper::{self, Reading};
 use crate::decode::{Decode, Root};
 use crate::exchange::{Payload, read};
@@ -60,7 +60,7 @@ pub(crate) fn check_parsed<T: Root + Decode<C>, C: ?Sized>(data: &impl Serialize
 
 fn to_json(data: &impl Serialize) -> Result<String, Rejection> {
     serde_json::to_string(data).map_err(|error| {
-        alone("", assumed_clean(), Fault::new(Path::root(), Code::NotJson, error.to_string()), &Limits::DEFAULT)
+        reject_with("", assumed_clean(), Fault::new(Path::root(), Code::NotJson, error.to_string()), &Limits::DEFAULT)
     })
 }
 

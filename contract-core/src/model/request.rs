@@ -144,9 +144,9 @@ impl Definition {
     pub fn of<T: Root + Decode<C>, C: ?Sized>(context: &C) -> Result<Self, SetupError> {
         for (index, example) in T::EXAMPLES.iter().enumerate() {
             let input = Source::new(example.input);
-            let checked = check(example.reply, "stop".into(), &Limits::DEFAULT, |cx| {
-                cx.lookups.example = Some(&input);
-                T::decode(cx, context)
+            let checked = check(example.reply, "stop".into(), &Limits::DEFAULT, |cursor| {
+                cursor.lookups.example = Some(&input);
+                T::decode(cursor, context)
             });
             checked.map_err(|rejection| SetupError::BadExample { contract: T::NAME, index, rejection })?;
         }

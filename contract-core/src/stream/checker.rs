@@ -8,7 +8,7 @@ use super::Pace;
 use super::watch::{Prefix, Watch};
 use crate::decode::Decode;
 use crate::decode::Limits;
-use crate::decode::check::{alone, check, doomed};
+use crate::decode::check::{check, check_prefix, reject_with};
 use crate::decode::shape::wrapper::read_root;
 use crate::report::{Code, Fault, Path, Rejection, Stop};
 
@@ -135,8 +135,8 @@ impl<T: Decode<X::Target>, X: Deref> Checker<T, X> {
         match self.rejection {
             Some(rejection) if stop.is_read() => Err(rejection),
             _ if stop.is_clean() && !self.tail.is_empty() => Err(self.not_utf8(stop)),
-            _ => check(&self.text, stop, &self.limits, |cx| {
-                read_root(cx, self.wrapped, |cx| T::decode(cx, &self.context))
+            _ => check(&self.text, stop, &self.limits, |cursor| {
+                read_root(cursor, self.wrapped, |cursor| T::decode(cursor, &self.context))
             }),
         }
     }
@@ -154,10 +154,10 @@ impl<T: Decode<X::Target>, X: Deref> Checker<T, X> {
     /// Why the text so far cannot pass in this form, and whether its value is complete.
     fn check_prefix(&self, wrapped: bool) -> Option<(Rejection, bool)> {
         let mut complete = false;
-        let rejection = doomed(&self.text, &self.limits, |cx| {
-            let value = read_root(cx, wrapped, |cx| T::decode(cx, &self.context));
-            cx.json.finish();
-            complete = !cx.json.halted();
+        let rejection = check_prefix(&self.text, &self.limits, |cursor| {
+            let value = read_root(cursor, wrapped, |cursor| T::decode(cursor, &self.context));
+            cursor.json.finish();
+            complete = !cursor.json.halted();
             value
         });
         Some((rejection?, complete))
@@ -178,6 +178,11 @@ impl<T: Decode<X::Target>, X: Deref> Checker<T, X> {
     }
 
     fn not_utf8(&self, stop: Stop) -> Rejection {
-        alone(&self.text, stop, Fault::new(Path::root(), Code::NotJson, "the reply is not valid UTF-8"), &self.limits)
+        reject_with(
+            &self.text,
+            stop,
+            Fault::new(Path::root(), Code::NotJson, "the reply is not valid UTF-8"),
+            &self.limits,
+        )
     }
 }

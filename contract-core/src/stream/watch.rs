@@ -32,7 +32,7 @@ pub struct Prefix<'a, C: ?Sized> {
 
 impl<C: ?Sized> Prefix<'_, C> {
     fn preview<T: Preview<C>>(&self, text: &str) -> (Option<T::View>, Vec<Range<usize>>) {
-        draw(text, self.limits, |cx| read_root(cx, self.wrapped, |cx| T::preview(cx, self.context)))
+        draw(text, self.limits, |cursor| read_root(cursor, self.wrapped, |cursor| T::preview(cursor, self.context)))
     }
 
     /// The text after the first `seen` bytes, which it then counts as seen.

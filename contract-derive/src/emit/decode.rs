@@ -47,7 +47,7 @@ pub fn check(rule: &Rule, at: &TokenStream) -> TokenStream {
     let arguments = rule.arguments.iter().map(|(name, value)| code!(#name = #value));
     code! {
         __p::rule(
-            __cx,
+            __cursor,
             #at,
             #told,
             |__arithmetic| #holds,
@@ -72,30 +72,30 @@ fn object(fields: &Fields, shape: &TokenStream) -> TokenStream {
     for (position, (index, field)) in fields.read().enumerate() {
         let (slot, ty, reader) = (slot(index), &field.ty, reader::of(field, fields, Reply::Open));
         if let Some(default) = reader::default(field) {
-            let vetter = reader::of(field, fields, Reply::Absent);
+            let validator = reader::of(field, fields, Reply::Absent);
             declare.extend(code!(let mut #slot: __p::Option<#ty> = __p::None;));
-            arms.extend(code_at!(ty => #position => #slot = __object.read_or_null(__cx, __ctx, #reader),));
+            arms.extend(code_at!(ty => #position => #slot = __object.read_or_null(__cursor, __ctx, #reader),));
             filled.extend(code!(true,));
             defaults.extend(code_at!(ty => if #slot.is_none() {
-                #slot = __object.default(__cx, __ctx, #vetter, #position, || #default);
+                #slot = __object.default(__cursor, __ctx, #validator, #position, || #default);
             }));
         } else {
             let absent = reader::absent(field);
             declare.extend(code!(let mut #slot = #absent;));
-            arms.extend(code_at!(ty => #position => #slot = __object.read(__cx, __ctx, #reader),));
+            arms.extend(code_at!(ty => #position => #slot = __object.read(__cursor, __ctx, #reader),));
             filled.extend(code!(#slot.is_some(),));
         }
         for (sibling, wanted) in &field.required_if {
             let (other, value) = (fields.slot(*sibling), self::slot(*sibling));
             conditions.extend(
-                code_at!(wanted => __object.required_if(__cx, (#position, &mut #slot), (#other, &#value), #wanted);),
+                code_at!(wanted => __object.required_if(__cursor, (#position, &mut #slot), (#other, &#value), #wanted);),
             );
         }
     }
     let flattened =
         fields.all.iter().enumerate().filter(|(_, field)| field.role == Role::Flattened).map(|(index, field)| {
             let (slot, reader) = (slot(index), reader::plain(&field.ty));
-            code_at!(field.ty => let #slot = __object.read_flattened(__cx, __ctx, #reader);)
+            code_at!(field.ty => let #slot = __object.read_flattened(__cursor, __ctx, #reader);)
         });
     let optional = fields.order.iter().map(|&index| &fields.all[index]).map(|field| {
         let reader = reader::of(field, fields, Reply::Absent);
@@ -105,18 +105,18 @@ fn object(fields: &Fields, shape: &TokenStream) -> TokenStream {
             reader::apart(&code_at!(field.ty => __p::Reader::takes_null(#reader, __ctx)))
         }
     });
-    let order = (!fields.order.is_empty()).then(|| code!(__object.check_order(__cx, || [#(#optional),*]);));
+    let order = (!fields.order.is_empty()).then(|| code!(__object.check_order(__cursor, || [#(#optional),*]);));
     code! {
         let mut __seen = [0; #count];
         let __shape = #shape;
-        let mut __object = __p::Object::open(__cx, __shape, &mut __seen)?;
+        let mut __object = __p::Object::open(__cursor, __shape, &mut __seen)?;
         #declare
-        while let __p::Some(__index) = __object.next(__cx, __shape) {
+        while let __p::Some(__index) = __object.next(__cursor, __shape) {
             match __index { #arms _ => {} }
         }
         #(#flattened)*
         #order
-        let __at = __object.close(__cx, &[#filled])?;
+        let __at = __object.close(__cursor, &[#filled])?;
         #defaults
         #conditions
     }
@@ -124,17 +124,17 @@ fn object(fields: &Fields, shape: &TokenStream) -> TokenStream {
 
 fn tuple(fields: &Fields) -> TokenStream {
     let count = fields.read().count();
-    let items = each(fields, |field, reader| code_at!(field.ty => __tuple.read(__cx, __ctx, #reader)));
+    let items = each(fields, |field, reader| code_at!(field.ty => __tuple.read(__cursor, __ctx, #reader)));
     code! {
-        let mut __tuple = __p::Tuple::open(__cx)?;
+        let mut __tuple = __p::Tuple::open(__cursor)?;
         #items
-        let __at = __tuple.close(__cx, #count)?;
+        let __at = __tuple.close(__cursor, #count)?;
     }
 }
 
 fn newtype(fields: &Fields) -> TokenStream {
-    let value = each(fields, |field, reader| code_at!(field.ty => __p::Reader::read_clean(#reader, __cx, __ctx)));
-    code!(let __at = __cx.value_start(); #value)
+    let value = each(fields, |field, reader| code_at!(field.ty => __p::Reader::read_clean(#reader, __cursor, __ctx)));
+    code!(let __at = __cursor.value_start(); #value)
 }
 
 fn each(fields: &Fields, read: impl Fn(&Field, TokenStream) -> TokenStream) -> TokenStream {

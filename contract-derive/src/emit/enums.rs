@@ -3,11 +3,11 @@
 use proc_macro2::TokenStream;
 
 use super::generics::Impls;
-use super::{Parts, decode, describe, identify, keys, shape, vet};
+use super::{Parts, decode, describe, identify, keys, shape, validate};
 use crate::model::{Enum, Head, Role, Style, Tagging, Variant};
 
 pub fn parts(head: &Head<'_>, impls: &Impls, data: &Enum) -> Parts {
-    let [mut reads, mut schemas, mut vets, mut identities, mut assertions] = std::array::from_fn(|_| code!());
+    let [mut reads, mut schemas, mut validations, mut identities, mut assertions] = std::array::from_fn(|_| code!());
     for (index, variant) in data.variants.iter().enumerate() {
         let (ident, fields) = (&variant.ident, &variant.fields);
         let (path, table) = (code!(Self::#ident), shape::table(fields));
@@ -33,8 +33,8 @@ pub fn parts(head: &Head<'_>, impls: &Impls, data: &Enum) -> Parts {
         if fields.style != Style::Unit {
             schemas.extend(code!(#index => __p::Some({ #schema }),));
         }
-        let (pattern, checks) = (vet::pattern(&path, fields), vet::checks(fields));
-        vets.extend(code!(#pattern => { #checks }));
+        let (pattern, checks) = (validate::pattern(&path, fields), validate::checks(fields));
+        validations.extend(code!(#pattern => { #checks }));
         let identify = identify::fields(fields);
         identities.extend(code!(#pattern => { __identity.add(&#index); #identify }));
     }
@@ -50,16 +50,16 @@ pub fn parts(head: &Head<'_>, impls: &Impls, data: &Enum) -> Parts {
     });
     let body = |index| code!(match #index { #reads _ => __p::None });
     let (decode, keys) = if names_only {
-        (body(code!(__VARIANTS.read_name(__cx)?)), keys::of_unit_enum(impls, data))
+        (body(code!(__VARIANTS.read_name(__cursor)?)), keys::of_unit_enum(impls, data))
     } else {
         let body = body(code!(__index));
-        (code!(#assertions __VARIANTS.read(__cx, |__cx, __index| #body)), code!())
+        (code!(#assertions __VARIANTS.read(__cursor, |__cursor, __index| #body)), code!())
     };
     let (table, skipped) = (table(head, data), data.skips.then(|| code!(_ => {})));
     Parts {
         decode,
         describe: code!(__VARIANTS.describe(__walk, &mut |__walk, __index| match __index { #schemas _ => __p::None })),
-        vet: code!(match self { #vets #skipped }),
+        validate: code!(match self { #validations #skipped }),
         identify: code!(match self { #identities #skipped }),
         more_items: code!(const NULLABLE: __p::bool = #(#nullable ||)* false;),
         more_impls: code!(const __VARIANTS: &__p::Variants = #table; #keys),

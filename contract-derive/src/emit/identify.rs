@@ -2,13 +2,13 @@
 
 use proc_macro2::TokenStream;
 
-use super::vet;
+use super::validate;
 use crate::attr::{Checks, Reading};
 use crate::model::{Fields, binding};
 
-/// Statements for fields that [`vet::pattern`] has bound.
+/// Statements for fields that [`validate::pattern`] has bound.
 pub fn fields(fields: &Fields) -> TokenStream {
-    let statements = vet::vetted(fields).map(|(index, field)| {
+    let statements = validate::validated(fields).map(|(index, field)| {
         let mut binding = binding(index);
         // rustc blames this argument for a type that cannot be read.
         binding.set_span(binding.span().located_at(syn::spanned::Spanned::span(&field.ty)));

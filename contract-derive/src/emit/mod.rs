@@ -26,7 +26,7 @@ mod partial;
 mod reader;
 mod shape;
 mod tools;
-mod vet;
+mod validate;
 
 use proc_macro2::TokenStream;
 
@@ -39,7 +39,7 @@ pub use tools::tools;
 struct Parts {
     decode: TokenStream,
     describe: TokenStream,
-    vet: TokenStream,
+    validate: TokenStream,
     identify: TokenStream,
     more_items: TokenStream,
     more_impls: TokenStream,
@@ -66,7 +66,7 @@ pub fn stub(head: &Head<'_>) -> TokenStream {
 }
 
 fn assemble(head: &Head<'_>, impls: &Impls, parts: Parts) -> TokenStream {
-    let Parts { decode, describe, vet, identify, more_items, more_impls } = parts;
+    let Parts { decode, describe, validate, identify, more_items, more_impls } = parts;
     let Head { name, doc, .. } = head;
     let examples = head.attrs.examples.iter().map(|example| {
         let (input, reply) = (&example.input, &example.reply);
@@ -87,7 +87,7 @@ fn assemble(head: &Head<'_>, impls: &Impls, parts: Parts) -> TokenStream {
             #header {
                 #more_items
 
-                fn decode(__cx: &mut __p::Cursor<'_>, __ctx: &#context) -> __p::Option<Self> {
+                fn decode(__cursor: &mut __p::Cursor<'_>, __ctx: &#context) -> __p::Option<Self> {
                     #own
                     #decode
                 }
@@ -97,9 +97,9 @@ fn assemble(head: &Head<'_>, impls: &Impls, parts: Parts) -> TokenStream {
                     __walk.named::<Self>(#name, #doc, &mut |__walk| { #describe })
                 }
 
-                fn vet(&self, __cx: &mut __p::Cursor<'_>, __ctx: &#context) {
+                fn validate(&self, __cursor: &mut __p::Cursor<'_>, __ctx: &#context) {
                     #own
-                    #vet
+                    #validate
                 }
 
                 #[inline]
@@ -138,12 +138,12 @@ fn scoped(head: &Head<'_>, items: TokenStream) -> TokenStream {
 
 fn structure(head: &Head<'_>, impls: &Impls, fields: &Fields) -> Parts {
     let (path, shape) = (code!(Self), code!(<Self as __p::Record>::SHAPE));
-    let (pattern, checks) = (vet::pattern(&path, fields), vet::checks(fields));
+    let (pattern, checks) = (validate::pattern(&path, fields), validate::checks(fields));
     let identify = identify::fields(fields);
     let mut parts = Parts {
         decode: decode::fields(&path, fields, &shape),
         describe: describe::fields(fields, &shape),
-        vet: code!(let #pattern = self; #checks),
+        validate: code!(let #pattern = self; #checks),
         identify: code!(let #pattern = self; #identify),
         ..Parts::default()
     };
@@ -177,7 +177,7 @@ fn structure(head: &Head<'_>, impls: &Impls, fields: &Fields) -> Parts {
                 const NULLABLE: __p::bool = true;
             );
             let built = parts.decode;
-            parts.decode = code!(<() as __p::Decode>::decode(__cx, &())?; #built);
+            parts.decode = code!(<() as __p::Decode>::decode(__cursor, &())?; #built);
         }
         _ => {}
     }
@@ -201,7 +201,7 @@ fn converted(impls: &Impls, from: &syn::Type, fallible: bool) -> Parts {
         code_at!(from => |__raw| __p::Ok::<_, __p::Infallible>(<Self as __p::From<#from>>::from(__raw)))
     };
     Parts {
-        decode: code_at!(from => __p::convert(__cx, __ctx, #reader, #convert)),
+        decode: code_at!(from => __p::convert(__cursor, __ctx, #reader, #convert)),
         describe: code_at!(from => __p::Reader::describe(#reader, __walk, __ctx)),
         identify: code!(__p::Hashed(self).identify(__identity);),
         more_items: code_at!(from => const NULLABLE: __p::bool = <#from as __p::Decode<#context>>::NULLABLE;),

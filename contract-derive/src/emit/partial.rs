@@ -33,11 +33,11 @@ pub fn view(head: &Head<'_>, impls: &Impls, fields: &Fields) -> TokenStream {
         let (slot, ty, reader) = (slot(index), &field.ty, reader::of(field, fields, Reply::Open));
         declare.extend(code!(let mut #slot = __p::None;));
         if field.partial.is_some() {
-            arms.extend(code_at!(ty => #position => #slot = <#ty as __p::Preview<_>>::preview(__cx, __ctx),));
+            arms.extend(code_at!(ty => #position => #slot = <#ty as __p::Preview<_>>::preview(__cursor, __ctx),));
             values.push(code!(#slot));
         } else {
-            arms.extend(code_at!(ty => #position => #slot = __p::draft(__cx, __ctx, #reader),));
-            values.push(code!(__object.drafted(__cx, #position, #slot)));
+            arms.extend(code_at!(ty => #position => #slot = __p::draft(__cursor, __ctx, #reader),));
+            values.push(code!(__object.drafted(__cursor, #position, #slot)));
         }
     }
     let (count, context, own, title) = (values.len(), impls.context(), super::own_context(head), view.to_string());
@@ -51,12 +51,12 @@ pub fn view(head: &Head<'_>, impls: &Impls, fields: &Fields) -> TokenStream {
             }
 
             #preview {
-                fn preview(__cx: &mut __p::Cursor<'_>, __ctx: &#context) -> __p::Option<Self::View> {
+                fn preview(__cursor: &mut __p::Cursor<'_>, __ctx: &#context) -> __p::Option<Self::View> {
                     #own
                     let mut __seen = [0; #count];
-                    let mut __object = __p::Object::open(__cx, <Self as __p::Record>::SHAPE, &mut __seen)?;
+                    let mut __object = __p::Object::open(__cursor, <Self as __p::Record>::SHAPE, &mut __seen)?;
                     #declare
-                    while let __p::Some(__index) = __object.next_to_draft(__cx) {
+                    while let __p::Some(__index) = __object.next_to_draft(__cursor) {
                         match __index { #arms _ => {} }
                     }
                     __p::Some(#view { #(#members: #values,)* #marked })

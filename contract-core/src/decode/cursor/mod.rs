@@ -130,14 +130,14 @@ impl<'a> Cursor<'a> {
 
     fn skip_members(&mut self) {
         let mut keys = KeySet::default();
-        self.until(b'}', |cx| {
-            if let Some((at, key)) = cx.json.key()
+        self.until(b'}', |cursor| {
+            if let Some((at, key)) = cursor.json.key()
                 && !keys.insert(key)
             {
-                cx.duplicate_key(at);
+                cursor.duplicate_key(at);
             }
-            cx.json.colon();
-            cx.skip();
+            cursor.json.colon();
+            cursor.skip();
         });
     }
 

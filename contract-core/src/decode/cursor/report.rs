@@ -42,7 +42,7 @@ impl<'a> Cursor<'a> {
     /// Notes that the value at `at` is not what `expected` says.
     #[cold]
     pub(crate) fn expected(&mut self, at: usize, code: Code, expected: impl Display) {
-        self.fault(at, code, |cx| format!("expected {expected}, found {}", cx.found(at)));
+        self.fault(at, code, |cursor| format!("expected {expected}, found {}", cursor.found(at)));
     }
 
     /// Gives the fault just noted at `at` a more exact expectation, if it has that code.
@@ -68,7 +68,7 @@ impl<'a> Cursor<'a> {
             self.interrupt(Interruption::Mismatch(Mismatch { reach: at, expected: Some(expected) }));
             return None;
         }
-        self.reject_value(Code::WrongType, |cx| hints::wrong_type(cx, at, expected));
+        self.reject_value(Code::WrongType, |cursor| hints::wrong_type(cursor, at, expected));
         None
     }
 
@@ -85,17 +85,17 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Runs `vet` on a value that is not in the text, and tells whether it passed.
-    pub(crate) fn vetting(&mut self, place: Place, vet: impl FnOnce(&mut Self)) -> bool {
+    /// Runs `validate` on a value that is not in the text, and tells whether it passed.
+    pub(crate) fn validating(&mut self, place: Place, validate: impl FnOnce(&mut Self)) -> bool {
         let (mark, outer) = (self.mark(), self.faults.stand_in.replace(place));
-        vet(self);
+        validate(self);
         self.faults.stand_in = outer;
         self.clean_since(mark)
     }
 
     /// A short excerpt of the value at `at`.
     pub(crate) fn found(&self, at: usize) -> Cow<'a, str> {
-        // A value that is vetted in place of a key has that key's text.
+        // A value that is validated in place of a key has that key's text.
         let at = self.faults.stand_in.filter(|place| place.key.is_none()).map_or(at, |place| place.at);
         let Some(rest) = self.json.text().get(at..) else { return "another value".into() };
         let mut value = head(rest, EXCERPT * 8);

@@ -94,7 +94,8 @@ impl Fields {
         if size_of_val(ctx) > 0 {
             walk.varies();
         }
-        let usable = Cursor::new("", &Limits::DEFAULT).vetting(NOWHERE.into(), |cx| reader.vet(default, cx, ctx));
+        let usable = Cursor::new("", &Limits::DEFAULT)
+            .validating(NOWHERE.into(), |cursor| reader.validate(default, cursor, ctx));
         let schema = reader.describe(walk, ctx);
         self.push(doc, if usable && !R::NULLABLE { schema.or_null() } else { schema }, usable);
     }

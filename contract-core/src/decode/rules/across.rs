@@ -14,19 +14,25 @@ type Message<'m> = &'m dyn Fn(&Arithmetic, &mut dyn FnMut(Arguments<'_>));
 
 /// Holds the value at `at`, which the cursor is just past, to a rule. `told` is the message without values.
 #[inline]
-pub fn rule(cx: &mut Cursor<'_>, at: usize, told: &str, holds: impl FnOnce(&Arithmetic) -> bool, message: Message<'_>) {
+pub fn rule(
+    cursor: &mut Cursor<'_>,
+    at: usize,
+    told: &str,
+    holds: impl FnOnce(&Arithmetic) -> bool,
+    message: Message<'_>,
+) {
     match evaluate(holds) {
         Some(true) => {}
-        Some(false) => broken_rule(cx, at, |_| worded(message).unwrap_or_else(|| told.to_owned())),
-        None => broken_rule(cx, at, |_| {
+        Some(false) => broken_rule(cursor, at, |_| worded(message).unwrap_or_else(|| told.to_owned())),
+        None => broken_rule(cursor, at, |_| {
             format!("{told}; this cannot be worked out, as a result is out of range or a divisor is zero")
         }),
     }
 }
 
 #[cold]
-fn broken_rule(cx: &mut Cursor<'_>, at: usize, message: impl FnOnce(&Cursor<'_>) -> String) {
-    cx.fault(at_close(cx, at), Code::Rule, message);
+fn broken_rule(cursor: &mut Cursor<'_>, at: usize, message: impl FnOnce(&Cursor<'_>) -> String) {
+    cursor.fault(at_close(cursor, at), Code::Rule, message);
 }
 
 fn worded(message: Message<'_>) -> Option<String> {

@@ -10,9 +10,9 @@ use crate::report::text::one_line;
 
 pub struct Custom<F>(F);
 
-impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
+impl<T, R, const OPTIONS: u8> Rules<T, R, OPTIONS> {
     #[inline]
-    pub fn custom<E: Display, F: Fn(&T) -> Result<(), E>>(self, check: F) -> Rules<T, Ruled<R, Custom<F>>, OPTIONAL> {
+    pub fn custom<E: Display, F: Fn(&T) -> Result<(), E>>(self, check: F) -> Rules<T, Ruled<R, Custom<F>>, OPTIONS> {
         self.with(Custom(check))
     }
 }
@@ -21,9 +21,9 @@ impl<T, E: Display, F: Fn(&T) -> Result<(), E>> Rule<T> for Custom<F> {
     const NEEDS_CLEAN: bool = true;
 
     #[inline]
-    fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
+    fn check(&self, value: &T, cursor: &mut Cursor<'_>, at: usize) {
         if let Err(error) = (self.0)(value) {
-            refused(cx, at, &error);
+            refused(cursor, at, &error);
         }
     }
 }
@@ -31,16 +31,16 @@ impl<T, E: Display, F: Fn(&T) -> Result<(), E>> Rule<T> for Custom<F> {
 /// Reads a value and, if it passed, converts it.
 #[inline]
 pub fn convert<C: ?Sized, R: Reader<C>, T, E: Display>(
-    cx: &mut Cursor<'_>,
+    cursor: &mut Cursor<'_>,
     ctx: &C,
     reader: &R,
     convert: impl FnOnce(R::Value) -> Result<T, E>,
 ) -> Option<T> {
-    let at = cx.json.pos();
-    convert(reader.read_clean(cx, ctx)?).map_err(|error| refused(cx, at, &error)).ok()
+    let at = cursor.json.pos();
+    convert(reader.read_clean(cursor, ctx)?).map_err(|error| refused(cursor, at, &error)).ok()
 }
 
 #[cold]
-fn refused(cx: &mut Cursor<'_>, at: usize, error: &dyn Display) {
-    cx.fault(at, Code::Rule, |cx| format!("{}; found {}", one_line(error, 400), cx.found(at)));
+fn refused(cursor: &mut Cursor<'_>, at: usize, error: &dyn Display) {
+    cursor.fault(at, Code::Rule, |cursor| format!("{}; found {}", one_line(error, 400), cursor.found(at)));
 }

@@ -29,7 +29,7 @@ pub struct Search<'s, K: ?Sized> {
     pub(super) identify: fn(&K, &mut Identity),
     pub(super) indexes: &'s mut Indexes,
     /// Whether the reply's rejection would be the same whatever the answer.
-    pub(super) is_moot: bool,
+    pub(super) can_omit: bool,
 }
 
 impl<K: ?Sized> Search<'_, K> {
@@ -49,7 +49,7 @@ impl<K: ?Sized> Search<'_, K> {
         if items.len() <= SHORT {
             return items.iter().any(is_key);
         }
-        if self.is_moot {
+        if self.can_omit {
             return true;
         }
         let hash = |key: &K| {

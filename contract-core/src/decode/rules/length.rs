@@ -44,9 +44,9 @@ impl Unit {
     pub(crate) const ENTRIES: Self = Self { measure: Measure::ENTRIES, opener: b'{' };
 
     /// The length of the collection at `at`, counted on the text.
-    pub(crate) fn written(&self, cx: &mut Cursor<'_>, at: usize) -> Option<usize> {
-        (cx.json.byte(at) == self.opener && self.opener != b'"').then_some(())?;
-        let (mut scan, mut count) = (cx.json.fork(at), 0);
+    pub(crate) fn written(&self, cursor: &mut Cursor<'_>, at: usize) -> Option<usize> {
+        (cursor.json.byte(at) == self.opener && self.opener != b'"').then_some(())?;
+        let (mut scan, mut count) = (cursor.json.fork(at), 0);
         scan.open()?;
         let is_object = self.opener == b'{';
         scan.until(if is_object { b'}' } else { b']' }, |scan| {
@@ -57,7 +57,7 @@ impl Unit {
             }
             count += 1;
         });
-        cx.charge(scan.pos() - at);
+        cursor.charge(scan.pos() - at);
         Some(count)
     }
 }
@@ -99,9 +99,9 @@ pub struct Between {
 
 pub struct NonEmpty;
 
-impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
+impl<T, R, const OPTIONS: u8> Rules<T, R, OPTIONS> {
     #[inline]
-    pub fn length(self, min: usize, max: usize) -> Rules<T, Ruled<R, Between>, OPTIONAL>
+    pub fn length(self, min: usize, max: usize) -> Rules<T, Ruled<R, Between>, OPTIONS>
     where
         T: Length,
     {
@@ -109,7 +109,7 @@ impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
     }
 
     #[inline]
-    pub fn non_empty(self) -> Rules<T, Ruled<R, NonEmpty>, OPTIONAL>
+    pub fn non_empty(self) -> Rules<T, Ruled<R, NonEmpty>, OPTIONS>
     where
         T: Length,
     {
@@ -119,24 +119,24 @@ impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
 
 impl Between {
     #[cold]
-    fn report(&self, cx: &mut Cursor<'_>, at: usize, found: usize, unit: &Unit) {
-        cx.fault(at, Code::Length, |cx| {
-            format!("expected {}, found {found}: {}", unit.measure.between(self.min, self.max), cx.found(at))
+    fn report(&self, cursor: &mut Cursor<'_>, at: usize, found: usize, unit: &Unit) {
+        cursor.fault(at, Code::Length, |cursor| {
+            format!("expected {}, found {found}: {}", unit.measure.between(self.min, self.max), cursor.found(at))
         });
     }
 }
 
 impl<T: Length> Rule<T> for Between {
     #[inline]
-    fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
+    fn check(&self, value: &T, cursor: &mut Cursor<'_>, at: usize) {
         if !value.is_within(self.min, self.max) {
-            self.report(cx, at, value.length(), &T::UNIT);
+            self.report(cursor, at, value.length(), &T::UNIT);
         }
     }
 
-    fn check_unread(&self, cx: &mut Cursor<'_>, at: usize) {
-        if let Some(found) = T::UNIT.written(cx, at).filter(|found| !(self.min..=self.max).contains(found)) {
-            self.report(cx, at, found, &T::UNIT);
+    fn check_unread(&self, cursor: &mut Cursor<'_>, at: usize) {
+        if let Some(found) = T::UNIT.written(cursor, at).filter(|found| !(self.min..=self.max).contains(found)) {
+            self.report(cursor, at, found, &T::UNIT);
         }
     }
 
@@ -162,10 +162,10 @@ impl<T: Length> Rule<T> for Between {
 
 impl<T: Length> Rule<T> for NonEmpty {
     #[inline]
-    fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
+    fn check(&self, value: &T, cursor: &mut Cursor<'_>, at: usize) {
         if value.is_blank() {
             let expected = if T::UNIT.opener == b'"' { "text that is not empty or blank" } else { "at least one item" };
-            cx.expected(at, Code::Empty, expected);
+            cursor.expected(at, Code::Empty, expected);
         }
     }
 

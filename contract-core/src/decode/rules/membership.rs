@@ -89,9 +89,9 @@ pub struct ExistsIn<K: ?Sized, F> {
     identify: fn(&K, &mut Identity),
 }
 
-impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
+impl<T, R, const OPTIONS: u8> Rules<T, R, OPTIONS> {
     #[inline]
-    pub fn one_of<S>(self, choices: &S) -> Rules<T, Ruled<R, OneOf<'_, S>>, OPTIONAL>
+    pub fn one_of<S>(self, choices: &S) -> Rules<T, Ruled<R, OneOf<'_, S>>, OPTIONS>
     where
         T: Id<Key: Wire>,
         S: ?Sized + Choices<T::Key>,
@@ -104,7 +104,7 @@ impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
         self,
         identify: fn(&K, &mut Identity),
         exists: F,
-    ) -> Rules<T, Ruled<R, ExistsIn<K, F>>, OPTIONAL>
+    ) -> Rules<T, Ruled<R, ExistsIn<K, F>>, OPTIONS>
     where
         T: Id<Key = K>,
         F: Fn(Search<'_, K>) -> bool,
@@ -115,12 +115,12 @@ impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
 
 impl<T: Id<Key: Wire>, S: ?Sized + Choices<T::Key>> Rule<T> for OneOf<'_, S> {
     #[inline]
-    fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
+    fn check(&self, value: &T, cursor: &mut Cursor<'_>, at: usize) {
         let identify = |key: &T::Key, identity: &mut Identity| key.wire().identify(identity);
         if let Some(key) =
-            value.key().filter(|key| !self.0.holds_id(search_for(cx, key, identify, at, Kind::Malformed)))
+            value.key().filter(|key| !self.0.holds_id(search_for(cursor, key, identify, at, Kind::Malformed)))
         {
-            cx.fault(at, Code::NotAllowed, |_| not_allowed(&key.wire(), &self.0.choices()));
+            cursor.fault(at, Code::NotAllowed, |_| not_allowed(&key.wire(), &self.0.choices()));
         }
     }
 
@@ -147,12 +147,12 @@ fn not_allowed(found: &Literal<'_>, choices: &[Literal<'_>]) -> String {
 
 impl<T: Id, F: Fn(Search<'_, T::Key>) -> bool> Rule<T> for ExistsIn<T::Key, F> {
     #[inline]
-    fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
+    fn check(&self, value: &T, cursor: &mut Cursor<'_>, at: usize) {
         // A worked example is fixed text, and cannot know the ids of today's context.
-        if let Some(key) = value.key().filter(|_| cx.lookups.example.is_none())
-            && !(self.exists)(search_for(cx, key, self.identify, at, Kind::Invalid))
+        if let Some(key) = value.key().filter(|_| cursor.lookups.example.is_none())
+            && !(self.exists)(search_for(cursor, key, self.identify, at, Kind::Invalid))
         {
-            unknown_id(cx, at);
+            unknown_id(cursor, at);
         }
     }
 }
@@ -160,18 +160,20 @@ impl<T: Id, F: Fn(Search<'_, T::Key>) -> bool> Rule<T> for ExistsIn<T::Key, F> {
 /// A search for the id at `at`, which is a fault of `kind` if it is not found.
 #[inline]
 fn search_for<'s, K: ?Sized>(
-    cx: &'s mut Cursor<'_>,
+    cursor: &'s mut Cursor<'_>,
     key: &'s K,
     identify: fn(&K, &mut Identity),
     at: usize,
     kind: Kind,
 ) -> Search<'s, K> {
     // On trial, the answer decides which variant is taken.
-    let is_moot = !cx.backtracking.on_trial && cx.can_omit(at, kind);
-    Search { key, identify, is_moot, indexes: &mut cx.lookups.indexes }
+    let can_omit = !cursor.backtracking.on_trial && cursor.can_omit(at, kind);
+    Search { key, identify, can_omit, indexes: &mut cursor.lookups.indexes }
 }
 
 #[cold]
-pub(super) fn unknown_id(cx: &mut Cursor<'_>, at: usize) {
-    cx.fault(at, Code::UnknownId, |cx| format!("{} is not a known id; use one exactly as it was given", cx.found(at)));
+pub(super) fn unknown_id(cursor: &mut Cursor<'_>, at: usize) {
+    cursor.fault(at, Code::UnknownId, |cursor| {
+        format!("{} is not a known id; use one exactly as it was given", cursor.found(at))
+    });
 }

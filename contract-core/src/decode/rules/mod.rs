@@ -37,10 +37,10 @@ pub trait Rule<T> {
     const NEEDS_CLEAN: bool = false;
 
     /// `at` is the offset of the value, which the cursor is just past.
-    fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize);
+    fn check(&self, value: &T, cursor: &mut Cursor<'_>, at: usize);
 
     /// Judges what it can from the text alone, when faults inside left no value.
-    fn check_unread(&self, _cx: &mut Cursor<'_>, _at: usize) {}
+    fn check_unread(&self, _cursor: &mut Cursor<'_>, _at: usize) {}
 
     fn describe(&self, _schema: &mut Schema) {}
 

@@ -33,9 +33,9 @@ impl Pattern {
     }
 }
 
-impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
+impl<T, R, const OPTIONS: u8> Rules<T, R, OPTIONS> {
     #[inline]
-    pub fn pattern(self, pattern: &'static Pattern) -> Rules<T, Ruled<R, &'static Pattern>, OPTIONAL>
+    pub fn pattern(self, pattern: &'static Pattern) -> Rules<T, Ruled<R, &'static Pattern>, OPTIONS>
     where
         T: Text,
     {
@@ -45,9 +45,9 @@ impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
 
 impl<T: Text> Rule<T> for &Pattern {
     #[inline]
-    fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
+    fn check(&self, value: &T, cursor: &mut Cursor<'_>, at: usize) {
         if !self.is_match(value.text()) {
-            cx.expected(at, Code::Pattern, format_args!("text that matches {}", self.source));
+            cursor.expected(at, Code::Pattern, format_args!("text that matches {}", self.source));
         }
     }
 

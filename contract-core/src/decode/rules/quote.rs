@@ -17,7 +17,7 @@ use crate::decode::shape::{Object, missing_key};
 use crate::grounding::{Quote, Source, is_blank};
 use crate::report::text::{one_line, quoted};
 use crate::report::{Code, Kind};
-use crate::schema::{Edit, Walk};
+use crate::schema::{Edit, Measure, Walk};
 
 #[diagnostic::on_unimplemented(
     message = "`quote_from` does not fit `{Self}`",
@@ -92,7 +92,7 @@ pub trait Within {
     fn source(&self) -> Option<&Source>;
 
     /// Reports what is wrong when there is no source, and tells whether `quote` is invented too.
-    fn is_nowhere(&self, _quote: &str, _cx: &mut Cursor<'_>) -> bool {
+    fn is_nowhere(&self, _quote: &str, _cursor: &mut Cursor<'_>) -> bool {
         true
     }
 
@@ -167,10 +167,10 @@ impl<L: ?Sized + Documents> Within for Chosen<'_, L> {
         self.source.as_ref().ok().copied()
     }
 
-    fn is_nowhere(&self, quote: &str, cx: &mut Cursor<'_>) -> bool {
+    fn is_nowhere(&self, quote: &str, cursor: &mut Cursor<'_>) -> bool {
         match self.source {
-            Err(NoDocument::Unknown { at }) => unknown_id(cx, at),
-            Err(NoDocument::Unnamed { object }) => missing_key(cx, object, self.sibling),
+            Err(NoDocument::Unknown { at }) => unknown_id(cursor, at),
+            Err(NoDocument::Unnamed { object }) => missing_key(cursor, object, self.sibling),
             _ => {}
         }
         // If only the wrong id were reported, a policy that repairs ids would retry an invented quote.
@@ -182,16 +182,16 @@ impl<L: ?Sized + Documents> Within for Chosen<'_, L> {
     }
 }
 
-pub struct Grounded<T, W, R, const OPTIONAL: bool> {
+pub struct Grounded<T, W, R, const OPTIONS: u8> {
     within: W,
     /// The other rules judge the text as the model wrote it, as a schema validator would.
     text: R,
     quote: PhantomData<fn() -> T>,
 }
 
-impl<T, const OPTIONAL: bool> Rules<T, Plain<T>, OPTIONAL> {
+impl<T, const OPTIONS: u8> Rules<T, Plain<T>, OPTIONS> {
     #[inline]
-    pub fn quote_from<W: Within, R>(self, within: W, text: R) -> Rules<T, Grounded<T, W, R, OPTIONAL>, OPTIONAL>
+    pub fn quote_from<W: Within, R>(self, within: W, text: R) -> Rules<T, Grounded<T, W, R, OPTIONS>, OPTIONS>
     where
         T: Quoted,
     {
@@ -199,20 +199,20 @@ impl<T, const OPTIONAL: bool> Rules<T, Plain<T>, OPTIONAL> {
     }
 }
 
-impl<T, W: Within, R, const OPTIONAL: bool> Grounded<T, W, R, OPTIONAL> {
-    fn ground(&self, text: &String, cx: &mut Cursor<'_>, at: usize) -> Option<Quote> {
+impl<T, W: Within, R, const OPTIONS: u8> Grounded<T, W, R, OPTIONS> {
+    fn ground(&self, text: &String, cursor: &mut Cursor<'_>, at: usize) -> Option<Quote> {
         if is_blank(text) {
-            NonEmpty.check(text, cx, at);
+            NonEmpty.check(text, cursor, at);
             return None;
         }
         // A search is costly, and past the cap on faults it would not change the rejection.
-        if cx.can_omit(at, Kind::Ungrounded) {
+        if cursor.can_omit(at, Kind::Ungrounded) {
             return None;
         }
-        let source = cx.lookups.example.or(self.within.source());
+        let source = cursor.lookups.example.or(self.within.source());
         let quote = source.and_then(|source| source.quote(text));
-        if quote.is_none() && (source.is_some() || self.within.is_nowhere(text, cx)) {
-            cx.fault(at, Code::Ungrounded, |_| self.complaint(text, source));
+        if quote.is_none() && (source.is_some() || self.within.is_nowhere(text, cursor)) {
+            cursor.fault(at, Code::Ungrounded, |_| self.complaint(text, source));
         }
         quote
     }
@@ -222,7 +222,7 @@ impl<T, W: Within, R, const OPTIONAL: bool> Grounded<T, W, R, OPTIONAL> {
         if text.contains("...") || text.contains('…') {
             message.push_str(", leaving nothing out: separate passages need separate quotes");
         }
-        if OPTIONAL {
+        if OPTIONS > 0 {
             message.push_str(", or give null");
         }
         if let Some(passage) = source.and_then(|source| source.nearest(text)) {
@@ -232,20 +232,24 @@ impl<T, W: Within, R, const OPTIONAL: bool> Grounded<T, W, R, OPTIONAL> {
     }
 }
 
-impl<C: ?Sized, T: Quoted, W: Within, R: Reader<C, Value = String>, const OPTIONAL: bool> Reader<C>
-    for Grounded<T, W, R, OPTIONAL>
+impl<C: ?Sized, T: Quoted, W: Within, R: Reader<C, Value = String>, const OPTIONS: u8> Reader<C>
+    for Grounded<T, W, R, OPTIONS>
 {
     type Value = T;
 
-    fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<T> {
-        let at = cx.json.pos();
-        let text = self.text.read(cx, ctx).filter(|_| !cx.json.halted())?;
-        let quote = self.ground(&text, cx, at)?;
+    fn read(&self, cursor: &mut Cursor<'_>, ctx: &C) -> Option<T> {
+        let at = cursor.json.pos();
+        let text = self.text.read(cursor, ctx).filter(|_| !cursor.json.halted())?;
+        let quote = self.ground(&text, cursor, at)?;
         // Matching ignores padding, which must not make up the length either.
         let min = self.text.shortest();
         if quote.chars().take(min).count() < min {
-            cx.fault(at, Code::Length, |_| {
-                format!("expected at least {min} characters, but the passage is only {}", quoted(&quote))
+            cursor.fault(at, Code::Length, |_| {
+                format!(
+                    "expected {}, but the passage is only {}",
+                    Measure::CHARACTERS.between(min, usize::MAX),
+                    quoted(&quote)
+                )
             });
         }
         Some(T::keep(text, quote))
@@ -254,14 +258,14 @@ impl<C: ?Sized, T: Quoted, W: Within, R: Reader<C, Value = String>, const OPTION
     fn describe(&self, walk: &mut Walk, ctx: &C) -> Schema {
         let mut schema = self.text.describe(walk, ctx);
         Rule::<String>::describe(&NonEmpty, &mut schema);
-        let way_out = if OPTIONAL { ", or null if it has no such words" } else { "" };
+        let way_out = if OPTIONS > 0 { ", or null if it has no such words" } else { "" };
         schema.note(&format!("Copied exactly from {}{way_out}.", self.within.describe()));
         schema
     }
 
-    fn vet(&self, value: &T, cx: &mut Cursor<'_>, ctx: &C) {
+    fn validate(&self, value: &T, cursor: &mut Cursor<'_>, ctx: &C) {
         let text = value.as_ref().to_owned();
-        self.text.vet(&text, cx, ctx);
-        self.ground(&text, cx, NOWHERE);
+        self.text.validate(&text, cursor, ctx);
+        self.ground(&text, cursor, NOWHERE);
     }
 }

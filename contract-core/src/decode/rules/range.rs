@@ -58,9 +58,9 @@ pub struct Range<B> {
     upper: Bound<B>,
 }
 
-impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
+impl<T, R, const OPTIONS: u8> Rules<T, R, OPTIONS> {
     #[inline]
-    pub fn range<B>(self, lower: Bound<B>, upper: Bound<B>) -> Rules<T, Ruled<R, Range<B>>, OPTIONAL>
+    pub fn range<B>(self, lower: Bound<B>, upper: Bound<B>) -> Rules<T, Ruled<R, Range<B>>, OPTIONS>
     where
         T: Ranged<Bound = B>,
     {
@@ -70,21 +70,21 @@ impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
 
 impl<T: Ranged> Rule<T> for Range<T::Bound> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
-        if !(is_inside(value, self.lower, Ordering::Greater, cx, at)
-            && is_inside(value, self.upper, Ordering::Less, cx, at))
+    fn check(&self, value: &T, cursor: &mut Cursor<'_>, at: usize) {
+        if !(is_inside(value, self.lower, Ordering::Greater, cursor, at)
+            && is_inside(value, self.upper, Ordering::Less, cursor, at))
         {
             // A copy, so that constant bounds need not be stored while all is well.
-            cx.expected(at, Code::OutOfRange, format_args!("{} {}", T::NOUN, { *self }));
+            cursor.expected(at, Code::OutOfRange, format_args!("{} {}", T::NOUN, { *self }));
         }
     }
 
     /// A number that does not even fit the type should hear of these bounds, not of the type's.
     #[inline]
-    fn check_unread(&self, cx: &mut Cursor<'_>, at: usize) {
-        let passed = if cx.json.byte(at) == b'-' { self.lower } else { self.upper };
+    fn check_unread(&self, cursor: &mut Cursor<'_>, at: usize) {
+        let passed = if cursor.json.byte(at) == b'-' { self.lower } else { self.upper };
         if !matches!(passed, Bound::Unbounded) {
-            cx.reword(at, Code::OutOfRange, format_args!("{} {}", T::NOUN, { *self }));
+            cursor.reword(at, Code::OutOfRange, format_args!("{} {}", T::NOUN, { *self }));
         }
     }
 
@@ -117,12 +117,12 @@ impl<B: Display> Display for Range<B> {
 
 /// Whether `value` is on the given `side` of `bound`. NaN compares with nothing, and so never is.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn is_inside<T: Ranged>(value: &T, bound: Bound<T::Bound>, side: Ordering, cx: &Cursor<'_>, at: usize) -> bool {
+fn is_inside<T: Ranged>(value: &T, bound: Bound<T::Bound>, side: Ordering, cursor: &Cursor<'_>, at: usize) -> bool {
     match bound {
         Bound::Unbounded => true,
         Bound::Excluded(bound) => value.compare(&bound) == Some(side),
         Bound::Included(bound) => match value.compare(&bound) {
-            Some(Ordering::Equal) => !T::ROUNDS || compare_written(cx.json.since(at), &{ bound }) != side.reverse(),
+            Some(Ordering::Equal) => !T::ROUNDS || compare_written(cursor.json.since(at), &{ bound }) != side.reverse(),
             order => order == Some(side),
         },
     }

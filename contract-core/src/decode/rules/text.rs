@@ -37,9 +37,9 @@ text!(String, Box<str>, Rc<str>, Arc<str>, Cow<'_, str>);
 /// Catches under-escaped LaTeX, where `\beta` is legal JSON for a backspace and `eta`.
 pub struct NoControl;
 
-impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
+impl<T, R, const OPTIONS: u8> Rules<T, R, OPTIONS> {
     #[inline]
-    pub fn no_control(self) -> Rules<T, Ruled<R, NoControl>, OPTIONAL>
+    pub fn no_control(self) -> Rules<T, Ruled<R, NoControl>, OPTIONS>
     where
         T: Text,
     {
@@ -48,10 +48,10 @@ impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
 }
 
 impl<T: Text> Rule<T> for NoControl {
-    fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
+    fn check(&self, value: &T, cursor: &mut Cursor<'_>, at: usize) {
         if let Some(c) = value.text().chars().find(|c| c.is_control() && !matches!(c, '\t' | '\n' | '\r')) {
-            cx.fault(at, Code::Pattern, |cx| {
-                let (code, found) = (u32::from(c), cx.found(at));
+            cursor.fault(at, Code::Pattern, |cursor| {
+                let (code, found) = (u32::from(c), cursor.found(at));
                 format!(r"the control character U+{code:04X} is not allowed, found {found}; write a backslash as \\")
             });
         }

@@ -23,9 +23,9 @@ pub trait List {
 /// Holds the function that identifies an item.
 pub struct Unique<F>(F);
 
-impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
+impl<T, R, const OPTIONS: u8> Rules<T, R, OPTIONS> {
     #[inline]
-    pub fn unique<I, F>(self, identify: F) -> Rules<T, Ruled<R, Unique<F>>, OPTIONAL>
+    pub fn unique<I, F>(self, identify: F) -> Rules<T, Ruled<R, Unique<F>>, OPTIONS>
     where
         T: List<Item = I>,
         F: Fn(&I, &mut Identity),
@@ -35,19 +35,19 @@ impl<T, R, const OPTIONAL: bool> Rules<T, R, OPTIONAL> {
 }
 
 impl<T: List, F: Fn(&T::Item, &mut Identity)> Rule<T> for Unique<F> {
-    fn check(&self, value: &T, cx: &mut Cursor<'_>, at: usize) {
+    fn check(&self, value: &T, cursor: &mut Cursor<'_>, at: usize) {
         let mut items = Items::default();
         value.items().for_each(|item| items.push(|identity| (self.0)(item, identity)));
-        cx.charge(cx.json.since(at).len());
+        cursor.charge(cursor.json.since(at).len());
         match items.first_repeat() {
-            Some(repeat) => report(cx, at, repeat),
+            Some(repeat) => report(cursor, at, repeat),
             None if items.identity.is_complete() || at == NOWHERE => {}
-            None => drop(check_written(cx, at)),
+            None => drop(check_written(cursor, at)),
         }
     }
 
-    fn check_unread(&self, cx: &mut Cursor<'_>, at: usize) {
-        check_written(cx, at);
+    fn check_unread(&self, cursor: &mut Cursor<'_>, at: usize) {
+        check_written(cursor, at);
     }
 
     fn describe(&self, schema: &mut Schema) {
@@ -80,9 +80,9 @@ impl Items {
 }
 
 #[cold]
-fn report(cx: &mut Cursor<'_>, at: usize, [first, second]: [usize; 2]) {
-    cx.fault(at, Code::NotUnique, |cx| {
-        let (mut scan, mut index, mut item) = (cx.json.fork(at), 0, NOWHERE);
+fn report(cursor: &mut Cursor<'_>, at: usize, [first, second]: [usize; 2]) {
+    cursor.fault(at, Code::NotUnique, |cursor| {
+        let (mut scan, mut index, mut item) = (cursor.json.fork(at), 0, NOWHERE);
         if scan.peek() == b'[' && scan.open().is_some() {
             scan.until(b']', |scan| {
                 item = if index == second { scan.pos() } else { item };
@@ -92,20 +92,20 @@ fn report(cx: &mut Cursor<'_>, at: usize, [first, second]: [usize; 2]) {
         }
         match item {
             NOWHERE => "items must not repeat".to_owned(),
-            _ => format!("items must not repeat, but items {first} and {second} are both {}", cx.found(item)),
+            _ => format!("items must not repeat, but items {first} and {second} are both {}", cursor.found(item)),
         }
     });
 }
 
 /// Reports the first repeat in the array at `at`, and tells whether there was one.
-pub(crate) fn check_written(cx: &mut Cursor<'_>, at: usize) -> bool {
-    let (mut scan, mut items) = (cx.json.fork(at), Items::default());
-    if cx.json.byte(at) != b'[' || scan.open().is_none() {
+pub(crate) fn check_written(cursor: &mut Cursor<'_>, at: usize) -> bool {
+    let (mut scan, mut items) = (cursor.json.fork(at), Items::default());
+    if cursor.json.byte(at) != b'[' || scan.open().is_none() {
         return false;
     }
     scan.until(b']', |scan| items.push(|identity| identify_written(scan, identity)));
-    cx.charge(scan.pos() - at);
-    items.first_repeat().map(|repeat| report(cx, at, repeat)).is_some()
+    cursor.charge(scan.pos() - at);
+    items.first_repeat().map(|repeat| report(cursor, at, repeat)).is_some()
 }
 
 fn identify_written(scan: &mut Lexer<'_>, identity: &mut Identity) {

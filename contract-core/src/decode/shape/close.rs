@@ -13,15 +13,15 @@ impl<'a> Object<'_, 'a> {
     /// Reports the missing keys. `filled` tells which fields can do without a key.
     /// Gives the object's offset, or `None` if it never closed, so nothing more may be done with its fields.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn close(&self, cx: &mut Cursor<'a>, filled: &[bool]) -> Option<usize> {
-        if cx.json.halted() {
+    pub fn close(&self, cursor: &mut Cursor<'a>, filled: &[bool]) -> Option<usize> {
+        if cursor.json.halted() {
             return None;
         }
         if filled.iter().any(|filled| !filled) {
-            self.report_missing(cx, filled);
+            self.report_missing(cursor, filled);
         }
         if self.shape.open && self.rare.is_some() {
-            self.report_disguise(cx);
+            self.report_disguise(cursor);
         }
         Some(self.at())
     }
@@ -29,32 +29,32 @@ impl<'a> Object<'_, 'a> {
     /// Fills a field that was absent or null with its default, which must pass the field's rules.
     pub fn default<C: ?Sized, R: Reader<C>>(
         &self,
-        cx: &mut Cursor<'a>,
+        cursor: &mut Cursor<'a>,
         ctx: &C,
         reader: &R,
         index: usize,
         default: impl FnOnce() -> R::Value,
     ) -> Option<R::Value> {
-        if self.is_given(cx, index) {
+        if self.is_given(cursor, index) {
             return None;
         }
         let value = default();
-        cx.vetting(self.missing(cx, index), |cx| reader.vet(&value, cx, ctx)).then_some(value)
+        cursor.validating(self.missing(cursor, index), |cursor| reader.validate(&value, cursor, ctx)).then_some(value)
     }
 
     /// `required_if(sibling = wanted)` on the field `index`.
     #[inline]
     pub fn required_if<T, S: Id<Key: Wire>>(
         &self,
-        cx: &mut Cursor<'a>,
+        cursor: &mut Cursor<'a>,
         (index, field): (usize, &mut Option<T>),
         (sibling, value): (usize, &Option<S>),
         wanted: impl Borrow<S::Key>,
     ) {
-        if field.is_some() && equals(value, wanted.borrow()) && !self.is_given(cx, index) {
+        if field.is_some() && equals(value, wanted.borrow()) && !self.is_given(cursor, index) {
             *field = None;
             let wanted = wanted.borrow().wire();
-            cx.fault(self.missing(cx, index), Code::MissingField, |_| {
+            cursor.fault(self.missing(cursor, index), Code::MissingField, |_| {
                 format!("this key is required, and must not be null, when {} is {wanted}", quoted(self.key(sibling)))
             });
         }
@@ -62,9 +62,9 @@ impl<'a> Object<'_, 'a> {
 
     /// Whether the field's key is there with something other than `null`.
     #[inline]
-    pub(super) fn is_given(&self, cx: &Cursor<'a>, index: usize) -> bool {
+    pub(super) fn is_given(&self, cursor: &Cursor<'a>, index: usize) -> bool {
         let at = self.offset(index);
-        at != 0 && !matches!(cx.json.byte(at), b'n' | 0)
+        at != 0 && !matches!(cursor.json.byte(at), b'n' | 0)
     }
 
     #[inline]
@@ -76,8 +76,8 @@ impl<'a> Object<'_, 'a> {
         self.shape.fields.get(index).map_or("", |name| name.text)
     }
 
-    fn missing(&self, cx: &Cursor<'a>, index: usize) -> Place {
-        Place { key: Some(self.key(index)), ..at_close(cx, self.start.pos) }
+    fn missing(&self, cursor: &Cursor<'a>, index: usize) -> Place {
+        Place { key: Some(self.key(index)), ..at_close(cursor, self.start.pos) }
     }
 
     /// The offset of the opening brace.
@@ -87,36 +87,36 @@ impl<'a> Object<'_, 'a> {
     }
 
     #[cold]
-    fn report_missing(&self, cx: &mut Cursor<'a>, filled: &[bool]) {
+    fn report_missing(&self, cursor: &mut Cursor<'a>, filled: &[bool]) {
         for (index, &filled) in filled.iter().enumerate() {
             if !filled && self.offset(index) == 0 {
-                missing_key(cx, self.start.pos, self.key(index));
+                missing_key(cursor, self.start.pos, self.key(index));
             }
         }
     }
 }
 
 /// Points at the value at `at`, and sorts at its last byte, which the cursor is just past.
-pub(crate) fn at_close(cx: &Cursor<'_>, at: usize) -> Place {
-    Place { at, key: None, rank: cx.json.pos().saturating_sub(1) }
+pub(crate) fn at_close(cursor: &Cursor<'_>, at: usize) -> Place {
+    Place { at, key: None, rank: cursor.json.pos().saturating_sub(1) }
 }
 
 /// The object at `at`, which the cursor is just past, lacks `key`.
 #[cold]
-pub(crate) fn missing_key(cx: &mut Cursor<'_>, at: usize, key: &'static str) {
-    let place = Place { key: Some(key), ..at_close(cx, at) };
-    cx.fault(place, Code::MissingField, |_| format!("the required key {} is missing", quoted(key)));
+pub(crate) fn missing_key(cursor: &mut Cursor<'_>, at: usize, key: &'static str) {
+    let place = Place { key: Some(key), ..at_close(cursor, at) };
+    cursor.fault(place, Code::MissingField, |_| format!("the required key {} is missing", quoted(key)));
 }
 
 /// `required_if` on a value that was not read from the reply.
-pub fn vet_required_if<S: Id<Key: Wire>>(
-    cx: &mut Cursor<'_>,
+pub fn validate_required_if<S: Id<Key: Wire>>(
+    cursor: &mut Cursor<'_>,
     key: &str,
     unset: bool,
     sibling: &S,
     wanted: impl Borrow<S::Key>,
 ) {
     if unset && equals(sibling, wanted.borrow()) {
-        cx.fault(NOWHERE, Code::MissingField, |_| format!("it lacks {}", quoted(key)));
+        cursor.fault(NOWHERE, Code::MissingField, |_| format!("it lacks {}", quoted(key)));
     }
 }

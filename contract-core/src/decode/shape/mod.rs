@@ -11,7 +11,7 @@ mod variants;
 pub(crate) mod wrapper;
 
 use crate::json::Name;
-pub use close::vet_required_if;
+pub use close::validate_required_if;
 pub(crate) use close::{at_close, missing_key};
 pub(crate) use object::Entry;
 pub use object::Object;

@@ -51,13 +51,13 @@ pub(super) struct Rare<'a> {
 impl<'s, 'a> Object<'s, 'a> {
     /// `seen` has a zero for each field of `shape`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn open(cx: &mut Cursor<'a>, shape: &'static Shape, seen: &'s mut [usize]) -> Option<Self> {
-        let entry = std::mem::take(&mut cx.entry);
+    pub fn open(cursor: &mut Cursor<'a>, shape: &'static Shape, seen: &'s mut [usize]) -> Option<Self> {
+        let entry = std::mem::take(&mut cursor.entry);
         let (pos, first) = match entry {
             Entry::Tagged { start, late: None, .. } => (start, false),
-            _ => (cx.open(b'{')?, true),
+            _ => (cursor.open(b'{')?, true),
         };
-        let start = Position { pos, depth: cx.json.position().depth - 1 };
+        let start = Position { pos, depth: cursor.json.position().depth - 1 };
         Some(Self { shape, seen, start, entry, first, guess: 0, repeated: false, rare: None })
     }
 
@@ -65,146 +65,152 @@ impl<'s, 'a> Object<'s, 'a> {
     ///
     /// `shape` is the object's own. As an argument it is a constant, so the keys are compiled in.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn next(&mut self, cx: &mut Cursor<'a>, shape: &Shape) -> Option<usize> {
+    pub fn next(&mut self, cursor: &mut Cursor<'a>, shape: &Shape) -> Option<usize> {
         loop {
             if !shape.waits.is_empty()
-                && let Some(index) = self.postponed(cx)
+                && let Some(index) = self.postponed(cursor)
             {
                 return Some(index);
             }
-            if !cx.json.more(std::mem::take(&mut self.first), b'}') {
+            if !cursor.json.more(std::mem::take(&mut self.first), b'}') {
                 return None;
             }
-            let at = cx.json.pos();
-            let Some(index) = self.guess(cx, shape.fields).or_else(|| self.look_up(cx)) else { continue };
+            let at = cursor.json.pos();
+            let Some(index) = self.guess(cursor, shape.fields).or_else(|| self.look_up(cursor)) else { continue };
             let seen = self.seen.get_mut(index)?;
             self.repeated = *seen != 0;
             if self.repeated {
-                cx.duplicate_key(at);
-                cx.json.colon();
+                cursor.duplicate_key(at);
+                cursor.json.colon();
                 return Some(index);
             }
-            cx.json.colon();
-            *seen = cx.json.pos();
-            if shape.waits.is_empty() || !self.postpone(cx, index) {
+            cursor.json.colon();
+            *seen = cursor.json.pos();
+            if shape.waits.is_empty() || !self.postpone(cursor, index) {
                 return Some(index);
             }
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn guess(&mut self, cx: &mut Cursor<'a>, fields: &[Name]) -> Option<usize> {
+    fn guess(&mut self, cursor: &mut Cursor<'a>, fields: &[Name]) -> Option<usize> {
         /// Up to this many keys, trying each is quicker than keeping track.
         const FEW: usize = 16;
         if fields.len() <= FEW {
-            return cx.json.eat_any(fields.iter());
+            return cursor.json.eat_any(fields.iter());
         }
         let (before, after) = fields.split_at_checked(self.guess)?;
-        let index = cx.json.eat_any(after).map(|offset| self.guess + offset).or_else(|| cx.json.eat_any(before))?;
+        let index =
+            cursor.json.eat_any(after).map(|offset| self.guess + offset).or_else(|| cursor.json.eat_any(before))?;
         self.guess = index + 1;
         Some(index)
     }
 
     /// Reads the current field. A field with a fault of its own has no value, so no rule sees it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read<C: ?Sized, R: Reader<C>>(&self, cx: &mut Cursor<'a>, ctx: &C, reader: &R) -> Option<R::Value> {
-        let value = reader.read_clean(cx, ctx);
+    pub fn read<C: ?Sized, R: Reader<C>>(&self, cursor: &mut Cursor<'a>, ctx: &C, reader: &R) -> Option<R::Value> {
+        let value = reader.read_clean(cursor, ctx);
         if self.repeated { None } else { value }
     }
 
     /// Reads a field that has a default, which `null` asks for.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read_or_null<C: ?Sized, R: Reader<C>>(&self, cx: &mut Cursor<'a>, ctx: &C, reader: &R) -> Option<R::Value> {
-        if !R::NULLABLE && cx.json.eat_null() { None } else { self.read(cx, ctx, reader) }
+    pub fn read_or_null<C: ?Sized, R: Reader<C>>(
+        &self,
+        cursor: &mut Cursor<'a>,
+        ctx: &C,
+        reader: &R,
+    ) -> Option<R::Value> {
+        if !R::NULLABLE && cursor.json.eat_null() { None } else { self.read(cursor, ctx, reader) }
     }
 
     /// Reads a flattened struct, in a pass of its own over the object.
     pub fn read_flattened<C: ?Sized, R: Reader<C>>(
         &self,
-        cx: &mut Cursor<'a>,
+        cursor: &mut Cursor<'a>,
         ctx: &C,
         reader: &R,
     ) -> Option<R::Value> {
-        cx.ignoring_end(|cx| {
-            let end = cx.json.position();
-            cx.backtracking.expect_passes(self.shape.flattened.len());
-            cx.rewind(self.start, end.pos);
-            cx.entry = Entry::Flattened;
-            let value = reader.read_clean(cx, ctx);
-            cx.json.seek(end);
+        cursor.ignoring_end(|cursor| {
+            let end = cursor.json.position();
+            cursor.backtracking.expect_passes(self.shape.flattened.len());
+            cursor.rewind(self.start, end.pos);
+            cursor.entry = Entry::Flattened;
+            let value = reader.read_clean(cursor, ctx);
+            cursor.json.seek(end);
             value
         })
     }
 
     /// Finds the field for a key that was not the guess. Any other key is dealt with here, along
     /// with its value.
-    fn look_up(&mut self, cx: &mut Cursor<'a>) -> Option<usize> {
-        if matches!(self.entry, Entry::Tagged { late, .. } if late == NonZeroUsize::new(cx.json.pos())) {
-            cx.json.skip_string();
-            cx.json.colon();
-            cx.json.skip_string();
+    fn look_up(&mut self, cursor: &mut Cursor<'a>) -> Option<usize> {
+        if matches!(self.entry, Entry::Tagged { late, .. } if late == NonZeroUsize::new(cursor.json.pos())) {
+            cursor.json.skip_string();
+            cursor.json.colon();
+            cursor.json.skip_string();
             return None;
         }
-        let (at, key) = cx.json.key()?;
+        let (at, key) = cursor.json.key()?;
         let index = self.shape.fields.iter().position(|name| name.is(&key));
         if index.is_none() {
-            self.pass_over(cx, at, key);
+            self.pass_over(cursor, at, key);
         }
         index
     }
 
-    fn pass_over(&mut self, cx: &mut Cursor<'a>, at: usize, key: Cow<'a, str>) {
+    fn pass_over(&mut self, cursor: &mut Cursor<'a>, at: usize, key: Cow<'a, str>) {
         let is_tag = matches!(self.entry, Entry::Tagged { tag, .. } if tag.text == key);
         if matches!(self.entry, Entry::Flattened) || self.shape.flattened.iter().any(|inner| inner.count(&key) > 0) {
-            cx.json.colon();
-            return cx.json.skip();
+            cursor.json.colon();
+            return cursor.json.skip();
         }
         // Keys are kept to find duplicates. In a closed object this one is a fault anyway, so past the cap it is not kept.
-        let is_moot = !self.shape.open && cx.can_omit(at, Kind::Malformed);
-        if is_tag || !is_moot && !self.rare.get_or_insert_default().unknown.insert(key.clone()) {
-            cx.duplicate_key(at);
+        let can_omit = !self.shape.open && cursor.can_omit(at, Kind::Malformed);
+        if is_tag || !can_omit && !self.rare.get_or_insert_default().unknown.insert(key.clone()) {
+            cursor.duplicate_key(at);
         } else if !self.shape.open {
-            cx.fault(at, Code::UnknownField, |cx| self.unknown_key(cx, &key));
+            cursor.fault(at, Code::UnknownField, |cursor| self.unknown_key(cursor, &key));
         }
-        cx.json.colon();
-        cx.skip();
+        cursor.json.colon();
+        cursor.skip();
     }
 
     /// The message for `key`, which the cursor is just past.
-    fn unknown_key(&self, cx: &Cursor<'a>, key: &str) -> String {
-        let mut scan = cx.json.fork(cx.json.pos());
+    fn unknown_key(&self, cursor: &Cursor<'a>, key: &str) -> String {
+        let mut scan = cursor.json.fork(cursor.json.pos());
         scan.colon();
-        if hints::first_member(cx, scan.pos()).is_some_and(|(key, _)| self.shape.count(&key) > 0) {
+        if hints::first_member(cursor, scan.pos()).is_some_and(|(key, _)| self.shape.count(&key) > 0) {
             return WRAPPER.to_owned();
         }
         hints::choices("unknown key", key, "keys", self.shape.keys().into_iter())
     }
 
     /// Skips a field whose sibling has not come yet, to be read at the closing brace.
-    fn postpone(&mut self, cx: &mut Cursor<'a>, index: usize) -> bool {
+    fn postpone(&mut self, cursor: &mut Cursor<'a>, index: usize) -> bool {
         let early = |&(field, sibling): &(usize, usize)| field == index && self.seen.get(sibling) == Some(&0);
         let postpone = self.shape.waits.iter().any(early);
         if postpone {
             self.rare.get_or_insert_default().postponed.push(index);
-            let at = cx.json.pos();
-            cx.json.skip();
-            cx.charge(cx.json.pos() - at);
+            let at = cursor.json.pos();
+            cursor.json.skip();
+            cursor.charge(cursor.json.pos() - at);
         }
         postpone
     }
 
-    fn postponed(&mut self, cx: &mut Cursor<'a>) -> Option<usize> {
+    fn postponed(&mut self, cursor: &mut Cursor<'a>) -> Option<usize> {
         let rare = self.rare.as_mut()?;
         if let Some(end) = rare.end.take() {
-            cx.json.seek(end);
+            cursor.json.seek(end);
         }
-        cx.json.skip_whitespace();
-        if rare.postponed.is_empty() || cx.json.peek() != b'}' {
+        cursor.json.skip_whitespace();
+        if rare.postponed.is_empty() || cursor.json.peek() != b'}' {
             return None;
         }
-        let (index, end) = (rare.postponed.pop()?, cx.json.position());
+        let (index, end) = (rare.postponed.pop()?, cursor.json.position());
         (rare.end, self.repeated) = (Some(end), false);
-        cx.json.seek(Position { pos: *self.seen.get(index)?, ..end });
+        cursor.json.seek(Position { pos: *self.seen.get(index)?, ..end });
         Some(index)
     }
 }

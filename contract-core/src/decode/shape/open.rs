@@ -10,31 +10,31 @@ use crate::report::Code;
 impl<'a> Object<'_, 'a> {
     /// Reports an object that has none of its own keys, but has one nested or respelled.
     #[cold]
-    pub(super) fn report_disguise(&self, cx: &mut Cursor<'a>) {
+    pub(super) fn report_disguise(&self, cursor: &mut Cursor<'a>) {
         let Some(rare) = self.rare.as_ref().filter(|rare| !rare.unknown.is_empty()) else { return };
-        if self.start.depth == 0 && rare.unknown.contains("properties") && hints::is_schema(cx) {
-            return cx.fault(self.at(), Code::UnknownField, |_| hints::ECHOED_SCHEMA.to_owned());
+        if self.start.depth == 0 && rare.unknown.contains("properties") && hints::is_schema(cursor) {
+            return cursor.fault(self.at(), Code::UnknownField, |_| hints::ECHOED_SCHEMA.to_owned());
         }
         if self.seen.iter().any(|&at| at != 0) {
             return;
         }
         // `seen` knows nothing of a flattened struct's keys.
         if !self.shape.flattened.is_empty() {
-            cx.charge(cx.json.pos() - self.at());
-            if cx.json.members(self.at()).any(|(key, _)| self.shape.count(&key) > 0) {
+            cursor.charge(cursor.json.pos() - self.at());
+            if cursor.json.members(self.at()).any(|(key, _)| self.shape.count(&key) > 0) {
                 return;
             }
         }
         let own = self.shape.spellings();
         let is_own = |key: &str| own.iter().any(|name| letters(name).eq(letters(key)));
         // An enum's tag is not among the unknown keys.
-        for (key, at) in cx.json.members(self.at()).filter(|(key, _)| rare.unknown.contains(key)) {
+        for (key, at) in cursor.json.members(self.at()).filter(|(key, _)| rare.unknown.contains(key)) {
             if is_own(&key) || hints::near_miss(&key, own.iter().copied()).is_some() {
                 let message = |_: &_| hints::choices("unknown key", &key, "keys", self.shape.keys().into_iter());
-                return cx.fault(at, Code::UnknownField, message);
+                return cursor.fault(at, Code::UnknownField, message);
             }
-            if has_key(&mut cx.json.fork(at), &is_own) {
-                return cx.fault(at, Code::UnknownField, |_| WRAPPER.to_owned());
+            if has_key(&mut cursor.json.fork(at), &is_own) {
+                return cursor.fault(at, Code::UnknownField, |_| WRAPPER.to_owned());
             }
         }
     }

@@ -45,39 +45,40 @@ impl Variants {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read<'a, T: 'static>(
         &'static self,
-        cx: &mut Cursor<'a>,
+        cursor: &mut Cursor<'a>,
         mut body: impl FnMut(&mut Cursor<'a>, usize) -> Option<T>,
     ) -> Option<T> {
         let mut value = None;
-        let body: Body<'_, 'a> = &mut |cx, index| value = body(cx, index);
+        let body: Body<'_, 'a> = &mut |cursor, index| value = body(cursor, index);
         if self.untagged.is_empty() {
-            self.read_tagged(cx, body);
+            self.read_tagged(cursor, body);
         } else {
-            self.read_untagged(cx, TypeId::of::<T>(), body);
+            self.read_untagged(cursor, TypeId::of::<T>(), body);
         }
         value
     }
 
     /// Reads a string that names a variant.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read_name(&self, cx: &mut Cursor<'_>) -> Option<usize> {
-        cx.json.eat_any(self.tagged.iter().map(|variant| &variant.name)).or_else(|| self.look_up(cx))
+    pub fn read_name(&self, cursor: &mut Cursor<'_>) -> Option<usize> {
+        cursor.json.eat_any(self.tagged.iter().map(|variant| &variant.name)).or_else(|| self.look_up(cursor))
     }
 
-    fn look_up(&self, cx: &mut Cursor<'_>) -> Option<usize> {
-        let at = cx.json.pos();
-        if cx.json.peek() != b'"' && !cx.backtracking.on_trial {
-            cx.reject_value(Code::WrongType, |cx| self.choices(hints::wrong_type(cx, at, "a string"), ""));
+    fn look_up(&self, cursor: &mut Cursor<'_>) -> Option<usize> {
+        let at = cursor.json.pos();
+        if cursor.json.peek() != b'"' && !cursor.backtracking.on_trial {
+            cursor.reject_value(Code::WrongType, |cursor| self.choices(hints::wrong_type(cursor, at, "a string"), ""));
             return None;
         }
-        let text = cx.string("a string")?;
+        let text = cursor.string("a string")?;
         let exact = self.tagged.iter().position(|variant| variant.name.is(&text));
         let index = exact.or_else(|| {
             let folded = self.ignore_case.then(|| text.to_lowercase())?;
             self.tagged.iter().position(|variant| variant.name.spellings().any(|name| name.to_lowercase() == folded))
         });
         if index.is_none() {
-            cx.fault(at, Code::NotAllowed, |_| self.choices(format_args!("{} is not allowed", quoted(&text)), &text));
+            cursor
+                .fault(at, Code::NotAllowed, |_| self.choices(format_args!("{} is not allowed", quoted(&text)), &text));
         }
         index
     }
@@ -88,9 +89,9 @@ impl Variants {
 
     /// The object at `at`, which the cursor is just past, lacks its tag.
     #[cold]
-    fn missing_tag(&self, cx: &mut Cursor<'_>, at: usize, tag: &Name) {
-        cx.fault(Place { key: Some(tag.text), ..at_close(cx, at) }, Code::MissingField, |cx| {
-            let inside = hints::first_member(cx, at).and_then(|(_, value)| hints::first_member(cx, value));
+    fn missing_tag(&self, cursor: &mut Cursor<'_>, at: usize, tag: &Name) {
+        cursor.fault(Place { key: Some(tag.text), ..at_close(cursor, at) }, Code::MissingField, |cursor| {
+            let inside = hints::first_member(cursor, at).and_then(|(_, value)| hints::first_member(cursor, value));
             let wrapped = inside.is_some_and(|(key, _)| key == tag.text);
             let advice = if wrapped { " at the top level of this object, which takes no wrapper key" } else { "" };
             self.choices(format_args!("the required key {} is missing{advice}", quoted(tag.text)), "")
@@ -103,155 +104,159 @@ impl Variants {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_tagged<'a>(&'static self, cx: &mut Cursor<'a>, body: Body<'_, 'a>) -> Option<()> {
+    fn read_tagged<'a>(&'static self, cursor: &mut Cursor<'a>, body: Body<'_, 'a>) -> Option<()> {
         match &self.tagging {
-            Tagging::External => self.read_external(cx, body),
-            Tagging::Internal(tag) => self.read_internal(cx, tag, body),
-            Tagging::Adjacent(shape) => self.read_adjacent(cx, shape, body),
+            Tagging::External => self.read_external(cursor, body),
+            Tagging::Internal(tag) => self.read_internal(cursor, tag, body),
+            Tagging::Adjacent(shape) => self.read_adjacent(cursor, shape, body),
         }
     }
 
-    fn read_untagged<'a>(&'static self, cx: &mut Cursor<'a>, id: TypeId, body: Body<'_, 'a>) {
+    fn read_untagged<'a>(&'static self, cursor: &mut Cursor<'a>, id: TypeId, body: Body<'_, 'a>) {
         // All tagged variants together make the first try.
         let tagged = usize::from(!self.tagged.is_empty());
-        super::untagged::first_fit(cx, id, tagged + self.untagged.len(), &mut |cx, index| match index
+        super::untagged::first_fit(cursor, id, tagged + self.untagged.len(), &mut |cursor, index| match index
             .checked_sub(tagged)
         {
-            None => drop(self.read_tagged(cx, body)),
-            Some(index) if self.untagged.get(index).is_some_and(|variant| variant.unit) && !cx.json.eat_null() => {
-                cx.wrong_type::<()>("null");
+            None => drop(self.read_tagged(cursor, body)),
+            Some(index) if self.untagged.get(index).is_some_and(|variant| variant.unit) && !cursor.json.eat_null() => {
+                cursor.wrong_type::<()>("null");
             }
-            Some(index) => body(cx, self.tagged.len() + index),
+            Some(index) => body(cursor, self.tagged.len() + index),
         });
     }
 
     /// `"unit"` or `{"variant": data}`.
-    fn read_external<'a>(&self, cx: &mut Cursor<'a>, body: Body<'_, 'a>) -> Option<()> {
-        let at = cx.json.pos();
-        if cx.json.peek() == b'"' {
-            let index = self.read_name(cx)?;
+    fn read_external<'a>(&self, cursor: &mut Cursor<'a>, body: Body<'_, 'a>) -> Option<()> {
+        let at = cursor.json.pos();
+        if cursor.json.peek() == b'"' {
+            let index = self.read_name(cursor)?;
             if self.is_unit(index) {
-                body(cx, index);
+                body(cursor, index);
             } else {
-                cx.expected(at, Code::WrongType, "an object with this name as its one key, and the data as its value");
+                cursor.expected(
+                    at,
+                    Code::WrongType,
+                    "an object with this name as its one key, and the data as its value",
+                );
             }
             return None;
         }
-        if cx.json.peek() != b'{' && !cx.backtracking.on_trial {
-            cx.reject_value(Code::WrongType, |cx| {
-                self.choices(hints::wrong_type(cx, at, "a name, or an object with a name as its key"), "")
+        if cursor.json.peek() != b'{' && !cursor.backtracking.on_trial {
+            cursor.reject_value(Code::WrongType, |cursor| {
+                self.choices(hints::wrong_type(cursor, at, "a name, or an object with a name as its key"), "")
             });
             return None;
         }
-        cx.open(b'{')?;
-        if !cx.json.more(true, b'}') {
-            cx.fault(at, Code::MissingField, |_| self.choices("expected one key, to name the variant", ""));
+        cursor.open(b'{')?;
+        if !cursor.json.more(true, b'}') {
+            cursor.fault(at, Code::MissingField, |_| self.choices("expected one key, to name the variant", ""));
             return None;
         }
-        let key = cx.json.at_key()?;
-        let index = self.read_name(cx);
+        let key = cursor.json.at_key()?;
+        let index = self.read_name(cursor);
         if index.is_some_and(|index| self.is_unit(index)) {
-            cx.expected(at, Code::WrongType, "this name alone, as a string");
+            cursor.expected(at, Code::WrongType, "this name alone, as a string");
         }
-        cx.json.colon();
+        cursor.json.colon();
         match index {
-            Some(index) if !self.is_unit(index) => body(cx, index),
-            _ => cx.skip(),
+            Some(index) if !self.is_unit(index) => body(cursor, index),
+            _ => cursor.skip(),
         }
-        if cx.json.more(false, b'}') {
-            reject_further_keys(cx, key);
+        if cursor.json.more(false, b'}') {
+            reject_further_keys(cursor, key);
         }
         None
     }
 
     /// `{"tag": "variant", ...fields}`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_internal<'a>(&self, cx: &mut Cursor<'a>, tag: &'static Name, body: Body<'_, 'a>) -> Option<()> {
-        let position = cx.json.position();
-        cx.open(b'{')?;
-        let is_first = cx.json.eat_any([tag]).is_some();
-        let late = if is_first { None } else { skip_to_key(cx, tag) };
+    fn read_internal<'a>(&self, cursor: &mut Cursor<'a>, tag: &'static Name, body: Body<'_, 'a>) -> Option<()> {
+        let position = cursor.json.position();
+        cursor.open(b'{')?;
+        let is_first = cursor.json.eat_any([tag]).is_some();
+        let late = if is_first { None } else { skip_to_key(cursor, tag) };
         let index = if is_first || late.is_some() {
-            cx.json.colon();
-            self.read_name(cx)
+            cursor.json.colon();
+            self.read_name(cursor)
         } else {
-            self.missing_tag(cx, position.pos, tag);
+            self.missing_tag(cursor, position.pos, tag);
             None
         };
         let Some(index) = index else {
-            cx.json.seek(position);
-            cx.skip();
+            cursor.json.seek(position);
+            cursor.skip();
             return None;
         };
         if late.is_some() {
-            cx.rewind(position, cx.json.pos());
+            cursor.rewind(position, cursor.json.pos());
         }
-        cx.entry = Entry::Tagged { start: position.pos, tag, late };
+        cursor.entry = Entry::Tagged { start: position.pos, tag, late };
         if self.is_unit(index) {
-            self.read_no_fields(cx);
+            self.read_no_fields(cursor);
         }
-        body(cx, index);
+        body(cursor, index);
         None
     }
 
-    fn read_no_fields(&self, cx: &mut Cursor<'_>) -> Option<usize> {
+    fn read_no_fields(&self, cursor: &mut Cursor<'_>) -> Option<usize> {
         let shape = Shape::empty(self.open);
-        Object::open(cx, shape, &mut [])?.next(cx, shape)
+        Object::open(cursor, shape, &mut [])?.next(cursor, shape)
     }
 
     /// `{"tag": "variant", "content": data}`.
-    fn read_adjacent<'a>(&self, cx: &mut Cursor<'a>, shape: &'static Shape, body: Body<'_, 'a>) -> Option<()> {
+    fn read_adjacent<'a>(&self, cursor: &mut Cursor<'a>, shape: &'static Shape, body: Body<'_, 'a>) -> Option<()> {
         let (mut seen, mut variant) = ([0; 2], None);
-        let mut object = Object::open(cx, shape, &mut seen)?;
-        while let Some(field) = object.next(cx, shape) {
+        let mut object = Object::open(cursor, shape, &mut seen)?;
+        while let Some(field) = object.next(cursor, shape) {
             match (field, variant) {
-                (0, _) => variant = self.read_name(cx),
-                (_, None) => cx.skip(),
-                (_, Some(index)) if !self.is_unit(index) => body(cx, index),
-                (_, Some(_)) if cx.json.eat_null() => {}
-                (_, Some(_)) => drop(cx.wrong_type::<()>("null")),
+                (0, _) => variant = self.read_name(cursor),
+                (_, None) => cursor.skip(),
+                (_, Some(index)) if !self.is_unit(index) => body(cursor, index),
+                (_, Some(_)) if cursor.json.eat_null() => {}
+                (_, Some(_)) => drop(cursor.wrong_type::<()>("null")),
             }
         }
         if let Some(tag) = shape.fields.first().filter(|_| object.offset(0) == 0) {
-            self.missing_tag(cx, object.at(), tag);
+            self.missing_tag(cursor, object.at(), tag);
         }
-        object.close(cx, &[true, variant.is_none_or(|index| self.is_unit(index))])?;
-        body(cx, variant.filter(|&index| self.is_unit(index))?);
+        object.close(cursor, &[true, variant.is_none_or(|index| self.is_unit(index))])?;
+        body(cursor, variant.filter(|&index| self.is_unit(index))?);
         None
     }
 }
 
 /// Looks through a just opened object for `key`, and gives its offset. It stops after the key, or
 /// else after the object.
-fn skip_to_key(cx: &mut Cursor<'_>, key: &Name) -> Option<NonZeroUsize> {
+fn skip_to_key(cursor: &mut Cursor<'_>, key: &Name) -> Option<NonZeroUsize> {
     let mut first = true;
-    while cx.json.more(std::mem::take(&mut first), b'}') {
-        let at = cx.json.at_key()?;
-        if cx.json.eat_any([key]).is_some() || cx.string("")? == key.text {
+    while cursor.json.more(std::mem::take(&mut first), b'}') {
+        let at = cursor.json.at_key()?;
+        if cursor.json.eat_any([key]).is_some() || cursor.string("")? == key.text {
             return NonZeroUsize::new(at);
         }
-        cx.json.colon();
-        cx.json.skip();
+        cursor.json.colon();
+        cursor.json.skip();
     }
     None
 }
 
 /// Reports the rest of an object that should have had only the key at `first`.
 #[cold]
-fn reject_further_keys(cx: &mut Cursor<'_>, first: usize) {
+fn reject_further_keys(cursor: &mut Cursor<'_>, first: usize) {
     let mut keys = KeySet::default();
-    if let Some((_, key)) = cx.json.fork(first).key() {
+    if let Some((_, key)) = cursor.json.fork(first).key() {
         keys.insert(key);
     }
-    while let Some((at, key)) = cx.json.key() {
+    while let Some((at, key)) = cursor.json.key() {
         if keys.insert(key) {
-            cx.fault(at, Code::UnknownField, |_| "only one variant may be given".to_owned());
+            cursor.fault(at, Code::UnknownField, |_| "only one variant may be given".to_owned());
         } else {
-            cx.duplicate_key(at);
+            cursor.duplicate_key(at);
         }
-        cx.json.colon();
-        cx.skip();
-        if !cx.json.more(false, b'}') {
+        cursor.json.colon();
+        cursor.skip();
+        if !cursor.json.more(false, b'}') {
             break;
         }
     }

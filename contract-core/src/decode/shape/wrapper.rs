@@ -12,8 +12,8 @@ use serde::{Serialize, Serializer};
 
 use super::{Object, Shape};
 use crate::decode::cursor::Cursor;
-use crate::json::Name;
 use crate::decode::{Decode, Root};
+use crate::json::Name;
 use crate::report::{Kind, Rejection};
 use crate::schema::cache::Cache;
 use crate::schema::{Described, Edit};
@@ -73,20 +73,20 @@ pub(crate) fn serialize<S: Serializer>(value: impl Serialize, serializer: S) -> 
 /// Reads a whole reply, from inside the wrapper if `wrapped`. The wrapper is as strict as any other
 /// object, and shows in paths, since the model wrote it.
 pub(crate) fn read_root<'a, T>(
-    cx: &mut Cursor<'a>,
+    cursor: &mut Cursor<'a>,
     wrapped: bool,
     mut read: impl FnMut(&mut Cursor<'a>) -> Option<T>,
 ) -> Option<T> {
     const SHAPE: &Shape = &Shape { fields: &[Name::new(KEY, &[])], ..Shape::EMPTY };
     if !wrapped {
-        return read(cx);
+        return read(cursor);
     }
     let (mut seen, mut value) = ([0], None);
-    let mut object = Object::open(cx, SHAPE, &mut seen)?;
-    while object.next_to_draft(cx).is_some() {
-        value = read(cx);
+    let mut object = Object::open(cursor, SHAPE, &mut seen)?;
+    while object.next_to_draft(cursor).is_some() {
+        value = read(cursor);
     }
-    object.close(cx, &[false]);
+    object.close(cursor, &[false]);
     value
 }
 

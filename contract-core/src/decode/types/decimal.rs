@@ -20,20 +20,20 @@ use crate::schema::patterns::DECIMAL;
 static STRING: Pattern = Pattern::new(DECIMAL, DECIMAL);
 
 impl<C: ?Sized> Decode<C> for Decimal {
-    fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-        let at = cx.json.pos();
-        let value = if cx.json.peek() != b'"' {
-            exact(cx.number("a number")?)
+    fn decode(cursor: &mut Cursor<'_>, _: &C) -> Option<Self> {
+        let at = cursor.json.pos();
+        let value = if cursor.json.peek() != b'"' {
+            exact(cursor.number("a number")?)
         } else {
-            let text = cx.string("a number")?;
+            let text = cursor.string("a number")?;
             if !STRING.is_match(&text) {
-                cx.expected(at, Code::Format, "a plain number such as 1234.50, with no currency or separators");
+                cursor.expected(at, Code::Format, "a plain number such as 1234.50, with no currency or separators");
                 return None;
             }
             exact(&text)
         };
         if value.is_none() {
-            cx.expected(at, Code::OutOfRange, "a number of at most 28 digits");
+            cursor.expected(at, Code::OutOfRange, "a number of at most 28 digits");
         }
         value
     }

@@ -14,9 +14,9 @@ use crate::schema::Walk;
 
 pub struct Foreign<T>(PhantomData<fn() -> T>);
 
-impl<T, const OPTIONAL: bool> Rules<T, Plain<T>, OPTIONAL> {
+impl<T, const OPTIONS: u8> Rules<T, Plain<T>, OPTIONS> {
     #[inline]
-    pub fn serde(self) -> Rules<T, Foreign<T>, OPTIONAL>
+    pub fn serde(self) -> Rules<T, Foreign<T>, OPTIONS>
     where
         T: DeserializeOwned + JsonSchema,
     {
@@ -27,30 +27,30 @@ impl<T, const OPTIONAL: bool> Rules<T, Plain<T>, OPTIONAL> {
 impl<T: DeserializeOwned + JsonSchema, C: ?Sized> Reader<C> for Foreign<T> {
     type Value = T;
 
-    fn read(&self, cx: &mut Cursor<'_>, _: &C) -> Option<T> {
-        let (at, mark) = (cx.json.pos(), cx.mark());
+    fn read(&self, cursor: &mut Cursor<'_>, _: &C) -> Option<T> {
+        let (at, mark) = (cursor.json.pos(), cursor.mark());
         // Syntax, depth and duplicate keys are judged here, as for any other value.
-        cx.skip();
-        if !cx.clean_since(mark) {
+        cursor.skip();
+        if !cursor.clean_since(mark) {
             return None;
         }
-        let mut json = serde_json::Deserializer::from_str(cx.json.since(at));
-        T::deserialize(Strict(&mut json)).map_err(|error| unreadable(cx, at, &error)).ok()
+        let mut json = serde_json::Deserializer::from_str(cursor.json.since(at));
+        T::deserialize(Strict(&mut json)).map_err(|error| unreadable(cursor, at, &error)).ok()
     }
 
     fn describe(&self, walk: &mut Walk, _: &C) -> Schema {
         walk.foreign(|generator| generator.subschema_for::<T>())
     }
 
-    fn vet(&self, _: &T, _: &mut Cursor<'_>, _: &C) {}
+    fn validate(&self, _: &T, _: &mut Cursor<'_>, _: &C) {}
 }
 
 #[cold]
-fn unreadable(cx: &mut Cursor<'_>, at: usize, error: &serde_json::Error) {
-    cx.fault(at, Code::Format, |cx| {
+fn unreadable(cursor: &mut Cursor<'_>, at: usize, error: &serde_json::Error) {
+    cursor.fault(at, Code::Format, |cursor| {
         // The position counts from the value's start, which would mislead.
         let text = error.to_string();
         let reason = text.rsplit_once(" at line ").map_or(&*text, |(reason, _)| reason);
-        format!("{}; found {}", one_line(reason, 300), cx.found(at))
+        format!("{}; found {}", one_line(reason, 300), cursor.found(at))
     });
 }

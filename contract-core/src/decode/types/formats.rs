@@ -25,17 +25,17 @@ impl Format {
         Self { name, pattern: Pattern::new(pattern, pattern), expected }
     }
 
-    fn read<T>(&self, cx: &mut Cursor<'_>, parse: impl FnOnce(&str) -> Option<T>) -> Option<T> {
-        let at = cx.json.pos();
-        let text = cx.string(self.expected)?;
+    fn read<T>(&self, cursor: &mut Cursor<'_>, parse: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        let at = cursor.json.pos();
+        let text = cursor.string(self.expected)?;
         if !self.pattern.is_match(&text) {
-            cx.expected(at, Code::Format, self.expected);
+            cursor.expected(at, Code::Format, self.expected);
             return None;
         }
         let value = parse(&text);
         if value.is_none() {
-            cx.fault(at, Code::Format, |cx| {
-                format!("expected {}; {} has that form, but no such value exists", self.expected, cx.found(at))
+            cursor.fault(at, Code::Format, |cursor| {
+                format!("expected {}; {} has that form, but no such value exists", self.expected, cursor.found(at))
             });
         }
         value
@@ -52,8 +52,8 @@ impl Format {
 macro_rules! formatted {
     ($($ty:ty => $format:ident),*) => {$(
         impl<C: ?Sized> Decode<C> for $ty {
-            fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-                $format.read(cx, |text| text.parse().ok())
+            fn decode(cursor: &mut Cursor<'_>, _: &C) -> Option<Self> {
+                $format.read(cursor, |text| text.parse().ok())
             }
 
             fn identify(&self, identity: &mut Identity, _: &C) {

@@ -26,16 +26,21 @@ pub trait Collection {
 /// What [`Collection`]'s implementors can do once it is known how to read an item.
 #[diagnostic::on_unimplemented(message = "`inner` does not fit `{Self}`", label = "not a list, set or map")]
 pub trait Gather<C: ?Sized>: Collection + Sized {
-    fn gather<R: Reader<C, Value = Self::Item>>(item: &R, cx: &mut Cursor<'_>, ctx: &C, most: usize) -> Option<Self>;
+    fn gather<R: Reader<C, Value = Self::Item>>(
+        item: &R,
+        cursor: &mut Cursor<'_>,
+        ctx: &C,
+        most: usize,
+    ) -> Option<Self>;
     fn identify_all(&self, identity: &mut Identity, ctx: &C, item: impl Fn(&Self::Item, &mut Identity));
     fn describe_all(item: Schema, walk: &mut Walk, ctx: &C) -> Schema;
-    fn vet_all<R: Reader<C, Value = Self::Item>>(&self, item: &R, cx: &mut Cursor<'_>, ctx: &C);
+    fn validate_all<R: Reader<C, Value = Self::Item>>(&self, item: &R, cursor: &mut Cursor<'_>, ctx: &C);
 }
 
 /// A collection `T` whose items `R` reads.
 pub struct Each<T, R>(pub(super) R, pub(super) PhantomData<fn() -> T>);
 
-impl<T, const OPTIONAL: bool> Rules<T, Plain<T>, OPTIONAL> {
+impl<T, const OPTIONS: u8> Rules<T, Plain<T>, OPTIONS> {
     #[inline]
     pub fn item<I>(self) -> Probe<I>
     where
@@ -45,7 +50,7 @@ impl<T, const OPTIONAL: bool> Rules<T, Plain<T>, OPTIONAL> {
     }
 
     #[inline]
-    pub fn inner<R>(self, item: R) -> Rules<T, Each<T, R>, OPTIONAL> {
+    pub fn inner<R>(self, item: R) -> Rules<T, Each<T, R>, OPTIONS> {
         Rules::new(Each(item, PhantomData))
     }
 }
@@ -54,21 +59,21 @@ impl<C: ?Sized, T: Gather<C>, R: Reader<C, Value = T::Item>> Reader<C> for Each<
     type Value = T;
 
     #[inline]
-    fn read(&self, cx: &mut Cursor<'_>, ctx: &C) -> Option<T> {
-        T::gather(&self.0, cx, ctx, usize::MAX)
+    fn read(&self, cursor: &mut Cursor<'_>, ctx: &C) -> Option<T> {
+        T::gather(&self.0, cursor, ctx, usize::MAX)
     }
 
     #[inline]
-    fn read_up_to(&self, cx: &mut Cursor<'_>, ctx: &C, items: usize) -> Option<T> {
-        T::gather(&self.0, cx, ctx, items)
+    fn read_up_to(&self, cursor: &mut Cursor<'_>, ctx: &C, items: usize) -> Option<T> {
+        T::gather(&self.0, cursor, ctx, items)
     }
 
     fn describe(&self, walk: &mut Walk, ctx: &C) -> Schema {
         T::describe_all(self.0.describe(walk, ctx), walk, ctx)
     }
 
-    fn vet(&self, value: &T, cx: &mut Cursor<'_>, ctx: &C) {
-        value.vet_all(&self.0, cx, ctx);
+    fn validate(&self, value: &T, cursor: &mut Cursor<'_>, ctx: &C) {
+        value.validate_all(&self.0, cursor, ctx);
     }
 }
 
@@ -94,13 +99,13 @@ macro_rules! collection {
 
         impl<C: ?Sized, T: Decode<C>, $($param)*> Decode<C> for $ty where Self: Gather<C, Item = T> + 'static {
             #[inline]
-            fn decode(cx: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
-                Self::gather(&Plain::NEW, cx, ctx, usize::MAX)
+            fn decode(cursor: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
+                Self::gather(&Plain::NEW, cursor, ctx, usize::MAX)
             }
 
             #[inline]
-            fn decode_up_to(cx: &mut Cursor<'_>, ctx: &C, items: usize) -> Option<Self> {
-                Self::gather(&Plain::NEW, cx, ctx, items)
+            fn decode_up_to(cursor: &mut Cursor<'_>, ctx: &C, items: usize) -> Option<Self> {
+                Self::gather(&Plain::NEW, cursor, ctx, items)
             }
 
             fn identify(&self, identity: &mut Identity, ctx: &C) {
@@ -111,8 +116,8 @@ macro_rules! collection {
                 Self::describe_all(T::describe(walk, ctx), walk, ctx)
             }
 
-            fn vet(&self, cx: &mut Cursor<'_>, ctx: &C) {
-                self.vet_all(&Plain::NEW, cx, ctx);
+            fn validate(&self, cursor: &mut Cursor<'_>, ctx: &C) {
+                self.validate_all(&Plain::NEW, cursor, ctx);
             }
         }
     };
@@ -122,34 +127,39 @@ pub(super) use collection;
 /// Reads every item, so that all faults are found, and gives the items only if all passed and there
 /// are no more than `most`.
 #[inline]
-fn read_items<C: ?Sized, R: Reader<C>>(item: &R, cx: &mut Cursor<'_>, ctx: &C, most: usize) -> Option<Vec<R::Value>> {
-    let mark = cx.mark();
-    let at = cx.open(b'[')?;
+fn read_items<C: ?Sized, R: Reader<C>>(
+    item: &R,
+    cursor: &mut Cursor<'_>,
+    ctx: &C,
+    most: usize,
+) -> Option<Vec<R::Value>> {
+    let mark = cursor.mark();
+    let at = cursor.open(b'[')?;
     // A view of the first `most` would pass for the whole list.
-    let most = if cx.view.is_some() { usize::MAX } else { most };
+    let most = if cursor.view.is_some() { usize::MAX } else { most };
     let (mut items, mut whole, mut last) = (Vec::new(), true, at + 1);
-    cx.until(b']', |cx| {
-        let (start, heap_left) = (cx.json.pos(), cx.memory.heap_left);
-        match item.read(cx, ctx) {
-            Some(value) if cx.clean_since(mark) && items.len() < most && cx.allocate(size_of::<R::Value>()) => {
+    cursor.until(b']', |cursor| {
+        let (start, heap_left) = (cursor.json.pos(), cursor.memory.heap_left);
+        match item.read(cursor, ctx) {
+            Some(value) if cursor.clean_since(mark) && items.len() < most && cursor.allocate(size_of::<R::Value>()) => {
                 items.push(value);
                 last = start;
             }
             _ => {
                 whole = false;
-                cx.memory.heap_left = heap_left;
+                cursor.memory.heap_left = heap_left;
             }
         }
     });
-    let is_shown = cx.view.as_mut().is_some_and(|view| !cx.backtracking.on_trial && view.shows_list(at, last));
-    (is_shown || whole && cx.clean_since(mark)).then_some(items)
+    let is_shown = cursor.view.as_mut().is_some_and(|view| !cursor.backtracking.on_trial && view.shows_list(at, last));
+    (is_shown || whole && cursor.clean_since(mark)).then_some(items)
 }
 
 /// A set never drops a repeat silently.
-fn into_set<T, S: FromIterator<T> + Length>(items: Option<Vec<T>>, cx: &mut Cursor<'_>, at: usize) -> Option<S> {
+fn into_set<T, S: FromIterator<T> + Length>(items: Option<Vec<T>>, cursor: &mut Cursor<'_>, at: usize) -> Option<S> {
     let Some(items) = items else {
-        if !cx.json.halted() {
-            unique::check_written(cx, at);
+        if !cursor.json.halted() {
+            unique::check_written(cursor, at);
         }
         return None;
     };
@@ -158,19 +168,19 @@ fn into_set<T, S: FromIterator<T> + Length>(items: Option<Vec<T>>, cx: &mut Curs
     if set.length() == count {
         return Some(set);
     }
-    if !unique::check_written(cx, at) {
-        cx.fault(at, Code::NotUnique, |_| "items must not repeat, but two of these mean the same".to_owned());
+    if !unique::check_written(cursor, at) {
+        cursor.fault(at, Code::NotUnique, |_| "items must not repeat, but two of these mean the same".to_owned());
     }
     None
 }
 
-fn into_array<T, const N: usize>(items: Option<Vec<T>>, cx: &mut Cursor<'_>, at: usize) -> Option<[T; N]> {
+fn into_array<T, const N: usize>(items: Option<Vec<T>>, cursor: &mut Cursor<'_>, at: usize) -> Option<[T; N]> {
     let array = items.and_then(|items| items.try_into().ok());
     if array.is_none()
-        && !cx.json.halted()
-        && let Some(count) = Unit::ITEMS.written(cx, at).filter(|&count| count != N)
+        && !cursor.json.halted()
+        && let Some(count) = Unit::ITEMS.written(cursor, at).filter(|&count| count != N)
     {
-        wrong_count(cx, at, N, count);
+        wrong_count(cursor, at, N, count);
     }
     array
 }
@@ -198,9 +208,9 @@ macro_rules! lists {
 
         impl<C: ?Sized, T, $($param)*> Gather<C> for $ty where $($bound)* {
             #[inline]
-            fn gather<R: Reader<C, Value = T>>(item: &R, cx: &mut Cursor<'_>, ctx: &C, most: usize) -> Option<Self> {
-                let at = cx.json.pos();
-                $build(read_items(item, cx, ctx, most.min($most)), cx, at)
+            fn gather<R: Reader<C, Value = T>>(item: &R, cursor: &mut Cursor<'_>, ctx: &C, most: usize) -> Option<Self> {
+                let at = cursor.json.pos();
+                $build(read_items(item, cursor, ctx, most.min($most)), cursor, at)
             }
 
             fn identify_all(&self, identity: &mut Identity, _: &C, item: impl Fn(&T, &mut Identity)) {
@@ -216,8 +226,8 @@ macro_rules! lists {
                 json_schema!({ "type": "array", "items": item, $($keywords)* })
             }
 
-            fn vet_all<R: Reader<C, Value = T>>(&self, item: &R, cx: &mut Cursor<'_>, ctx: &C) {
-                self.iter().for_each(|value| item.vet(value, cx, ctx));
+            fn validate_all<R: Reader<C, Value = T>>(&self, item: &R, cursor: &mut Cursor<'_>, ctx: &C) {
+                self.iter().for_each(|value| item.validate(value, cursor, ctx));
             }
         }
     )*};

@@ -30,20 +30,20 @@ pub trait MapKey: Sized {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn read_key<K: MapKey + Decode<C>, C: ?Sized>(cx: &mut Cursor<'_>, ctx: &C, at: usize) -> Option<K> {
+fn read_key<K: MapKey + Decode<C>, C: ?Sized>(cursor: &mut Cursor<'_>, ctx: &C, at: usize) -> Option<K> {
     if K::DIGITS.is_none() {
-        return Plain::NEW.read_clean(cx, ctx);
+        return Plain::NEW.read_clean(cursor, ctx);
     }
-    let text = cx.string("a string")?;
+    let text = cursor.string("a string")?;
     // One spelling for each number, so that the schema's pattern accepts exactly the same keys.
     let plain = match text.strip_prefix('-').unwrap_or(&text).as_bytes() {
         [b'1'..=b'9', rest @ ..] => rest.iter().all(u8::is_ascii_digit),
         _ => text == "0",
     };
     match plain.then(|| K::from_digits(&text)) {
-        Some(Some(key)) => return cx.vetting(at.into(), |cx| key.vet(cx, ctx)).then_some(key),
-        Some(None) => cx.expected(at, Code::OutOfRange, "a key within the range of its integer type"),
-        None => cx.expected(at, Code::Format, "a key that is an integer in plain digits"),
+        Some(Some(key)) => return cursor.validating(at.into(), |cursor| key.validate(cursor, ctx)).then_some(key),
+        Some(None) => cursor.expected(at, Code::OutOfRange, "a key within the range of its integer type"),
+        None => cursor.expected(at, Code::Format, "a key that is an integer in plain digits"),
     }
     None
 }
@@ -52,38 +52,38 @@ fn read_key<K: MapKey + Decode<C>, C: ?Sized>(cx: &mut Cursor<'_>, ctx: &C, at: 
 #[inline]
 fn read_entries<K: MapKey + Decode<C>, C: ?Sized, R: Reader<C>>(
     item: &R,
-    cx: &mut Cursor<'_>,
+    cursor: &mut Cursor<'_>,
     ctx: &C,
     most: usize,
     mut insert: impl FnMut(K, Option<R::Value>) -> bool,
 ) -> Option<()> {
-    let mark = cx.mark();
-    cx.open(b'{')?;
+    let mark = cursor.mark();
+    cursor.open(b'{')?;
     // The map itself remembers every other key.
     let mut failed = KeySet::default();
     let mut count = 0;
-    cx.until(b'}', |cx| {
-        let Some(at) = cx.json.at_key() else { return };
-        let key = read_key::<K, C>(cx, ctx, at);
-        cx.json.colon();
+    cursor.until(b'}', |cursor| {
+        let Some(at) = cursor.json.at_key() else { return };
+        let key = read_key::<K, C>(cursor, ctx, at);
+        cursor.json.colon();
         count += 1;
-        let heap_left = cx.memory.heap_left;
-        let value = item.read(cx, ctx).filter(|_| count <= most && cx.allocate(size_of::<(K, R::Value)>()));
+        let heap_left = cursor.memory.heap_left;
+        let value = item.read(cursor, ctx).filter(|_| count <= most && cursor.allocate(size_of::<(K, R::Value)>()));
         if value.is_none() {
-            cx.memory.heap_left = heap_left;
+            cursor.memory.heap_left = heap_left;
         }
         let whole = key.is_some() && value.is_some();
         let mut new = key.is_none_or(|key| insert(key, value));
         if (!whole || !failed.is_empty())
-            && let Some((_, text)) = cx.json.fork(at).key()
+            && let Some((_, text)) = cursor.json.fork(at).key()
         {
             new &= if whole { !failed.contains(&text) } else { failed.insert(text) };
         }
         if !new {
-            cx.duplicate_key(at);
+            cursor.duplicate_key(at);
         }
     });
-    (failed.is_empty() && cx.clean_since(mark)).then_some(())
+    (failed.is_empty() && cursor.clean_since(mark)).then_some(())
 }
 
 fn describe<K: MapKey + Decode<C>, C: ?Sized>(item: Schema, walk: &mut Walk, ctx: &C) -> Schema {
@@ -104,9 +104,9 @@ macro_rules! maps {
 
         impl<C: ?Sized, T, $($param)*> Gather<C> for $ty where K: MapKey + Decode<C>, $($bound)* {
             #[inline]
-            fn gather<R: Reader<C, Value = T>>(item: &R, cx: &mut Cursor<'_>, ctx: &C, most: usize) -> Option<Self> {
+            fn gather<R: Reader<C, Value = T>>(item: &R, cursor: &mut Cursor<'_>, ctx: &C, most: usize) -> Option<Self> {
                 let mut map = Self::default();
-                read_entries(item, cx, ctx, most, |key, value| match value {
+                read_entries(item, cursor, ctx, most, |key, value| match value {
                     Some(value) => map.insert(key, value).is_none(),
                     None => !map.contains_key(&key),
                 })?;
@@ -124,10 +124,10 @@ macro_rules! maps {
                 describe::<K, C>(item, walk, ctx)
             }
 
-            fn vet_all<R: Reader<C, Value = T>>(&self, item: &R, cx: &mut Cursor<'_>, ctx: &C) {
+            fn validate_all<R: Reader<C, Value = T>>(&self, item: &R, cursor: &mut Cursor<'_>, ctx: &C) {
                 for (key, value) in self {
-                    key.vet(cx, ctx);
-                    item.vet(value, cx, ctx);
+                    key.validate(cursor, ctx);
+                    item.validate(value, cursor, ctx);
                 }
             }
         }

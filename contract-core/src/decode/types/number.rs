@@ -2,6 +2,7 @@
 
 use std::fmt::LowerExp;
 use std::num::NonZero;
+use std::ops::Bound::Included;
 use std::str::FromStr;
 
 use schemars::{Schema, json_schema};
@@ -13,27 +14,27 @@ use crate::decode::identity::Identity;
 use crate::decode::rules::Number;
 use crate::json::Digits;
 use crate::report::Code;
-use crate::schema::{Walk, patterns};
+use crate::schema::{Interval, Walk, patterns};
 
 /// An integer as JSON Schema means it: `3.0` and `3e0` are integers too.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn integer<T: TryFrom<i64> + TryFrom<i128> + TryFrom<u128>>(
-    cx: &mut Cursor<'_>,
+    cursor: &mut Cursor<'_>,
     limits: fn() -> [Number; 2],
 ) -> Option<T> {
-    cx.json.plain_number(|number| T::try_from(number.integer()?).ok()).or_else(|| any_integer(cx, limits))
+    cursor.json.plain_number(|number| T::try_from(number.integer()?).ok()).or_else(|| any_integer(cursor, limits))
 }
 
 #[inline(never)]
-fn any_integer<T: TryFrom<i128> + TryFrom<u128>>(cx: &mut Cursor<'_>, limits: fn() -> [Number; 2]) -> Option<T> {
-    let at = cx.json.pos();
-    let text = cx.number("an integer")?;
+fn any_integer<T: TryFrom<i128> + TryFrom<u128>>(cursor: &mut Cursor<'_>, limits: fn() -> [Number; 2]) -> Option<T> {
+    let at = cursor.json.pos();
+    let text = cursor.number("an integer")?;
     if let Some(value) = text.parse::<i128>().ok().and_then(|plain| T::try_from(plain).ok()) {
         return Some(value);
     }
     let digits = Digits::new(text);
     if digits.scale() > 0 {
-        cx.expected(at, Code::WrongType, "an integer");
+        cursor.expected(at, Code::WrongType, "an integer");
         return None;
     }
     let value = digits.mantissa().and_then(|magnitude| match digits.negative {
@@ -42,18 +43,18 @@ fn any_integer<T: TryFrom<i128> + TryFrom<u128>>(cx: &mut Cursor<'_>, limits: fn
     });
     if value.is_none() {
         let [min, max] = limits();
-        cx.expected(at, Code::OutOfRange, format_args!("an integer from {min} to {max}"));
+        cursor.expected(at, Code::OutOfRange, format_args!("an integer {}", Interval(Included(min), Included(max))));
     }
     value
 }
 
 /// Parses straight to the width of `T`, so that the number is rounded once.
 #[inline(never)]
-fn any_float<T: FromStr + Into<f64> + LowerExp + Copy>(cx: &mut Cursor<'_>, max: T) -> Option<T> {
-    let at = cx.json.pos();
-    let value = cx.number("a number")?.parse().ok().filter(|&value: &T| value.into().is_finite());
+fn any_float<T: FromStr + Into<f64> + LowerExp + Copy>(cursor: &mut Cursor<'_>, max: T) -> Option<T> {
+    let at = cursor.json.pos();
+    let value = cursor.number("a number")?.parse().ok().filter(|&value: &T| value.into().is_finite());
     if value.is_none() {
-        cx.expected(at, Code::OutOfRange, format_args!("a number no larger than {max:e} in size"));
+        cursor.expected(at, Code::OutOfRange, format_args!("a number no larger than {max:e} in size"));
     }
     value
 }
@@ -66,8 +67,8 @@ macro_rules! integers {
     ($($ty:ty)*) => {$(
         impl<C: ?Sized> Decode<C> for $ty {
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-                integer(cx, || [Self::MIN.into(), Self::MAX.into()])
+            fn decode(cursor: &mut Cursor<'_>, _: &C) -> Option<Self> {
+                integer(cursor, || [Self::MIN.into(), Self::MAX.into()])
             }
 
             fn identify(&self, identity: &mut Identity, _: &C) {
@@ -81,11 +82,11 @@ macro_rules! integers {
 
         impl<C: ?Sized> Decode<C> for NonZero<$ty> {
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-                let at = cx.json.pos();
-                let value = Self::new(integer(cx, || [Self::MIN.into(), Self::MAX.into()])?);
+            fn decode(cursor: &mut Cursor<'_>, _: &C) -> Option<Self> {
+                let at = cursor.json.pos();
+                let value = Self::new(integer(cursor, || [Self::MIN.into(), Self::MAX.into()])?);
                 if value.is_none() {
-                    cx.expected(at, Code::OutOfRange, "an integer other than 0");
+                    cursor.expected(at, Code::OutOfRange, "an integer other than 0");
                 }
                 value
             }
@@ -127,12 +128,12 @@ macro_rules! floats {
     ($($ty:ty => $schema:expr;)*) => {$(
         impl<C: ?Sized> Decode<C> for $ty {
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-                let at = cx.json.pos();
-                match cx.json.plain_number(|number| Some(number.ratio(Self::MANTISSA_DIGITS))) {
+            fn decode(cursor: &mut Cursor<'_>, _: &C) -> Option<Self> {
+                let at = cursor.json.pos();
+                match cursor.json.plain_number(|number| Some(number.ratio(Self::MANTISSA_DIGITS))) {
                     Some(Some((digits, power))) => Some(digits as Self / power as Self),
-                    Some(None) => cx.json.since(at).parse().ok(),
-                    None => any_float(cx, Self::MAX),
+                    Some(None) => cursor.json.since(at).parse().ok(),
+                    None => any_float(cursor, Self::MAX),
                 }
             }
 

@@ -17,8 +17,8 @@ macro_rules! strings {
     ($($ty:ty),*) => {$(
         impl<C: ?Sized> Decode<C> for $ty {
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-                cx.string("a string").map(|text| text.into_owned().into())
+            fn decode(cursor: &mut Cursor<'_>, _: &C) -> Option<Self> {
+                cursor.string("a string").map(|text| text.into_owned().into())
             }
 
             fn from_text_so_far(text: String) -> Option<Self> {
@@ -41,10 +41,10 @@ macro_rules! strings {
 strings!(String, Box<str>, Rc<str>, Arc<str>, Cow<'static, str>);
 
 impl<C: ?Sized> Decode<C> for char {
-    fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-        let at = cx.json.pos();
-        let text = cx.string("a string")?;
-        text.parse().map_err(|_| cx.expected(at, Code::Length, "exactly one character")).ok()
+    fn decode(cursor: &mut Cursor<'_>, _: &C) -> Option<Self> {
+        let at = cursor.json.pos();
+        let text = cursor.string("a string")?;
+        text.parse().map_err(|_| cursor.expected(at, Code::Length, "exactly one character")).ok()
     }
 
     fn identify(&self, identity: &mut Identity, _: &C) {
@@ -60,8 +60,8 @@ impl MapKey for char {}
 
 impl<C: ?Sized> Decode<C> for bool {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-        cx.json.plain_bool().or_else(|| cx.wrong_type("true or false"))
+    fn decode(cursor: &mut Cursor<'_>, _: &C) -> Option<Self> {
+        cursor.json.plain_bool().or_else(|| cursor.wrong_type("true or false"))
     }
 
     fn identify(&self, identity: &mut Identity, _: &C) {
@@ -76,8 +76,8 @@ impl<C: ?Sized> Decode<C> for bool {
 impl<C: ?Sized> Decode<C> for () {
     const NULLABLE: bool = true;
 
-    fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-        if cx.json.eat_null() { Some(()) } else { cx.wrong_type("null") }
+    fn decode(cursor: &mut Cursor<'_>, _: &C) -> Option<Self> {
+        if cursor.json.eat_null() { Some(()) } else { cursor.wrong_type("null") }
     }
 
     fn identify(&self, identity: &mut Identity, _: &C) {

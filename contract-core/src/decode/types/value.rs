@@ -16,17 +16,17 @@ impl Root for Value {
 impl<C: ?Sized> Decode<C> for Value {
     const NULLABLE: bool = true;
 
-    fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-        match cx.json.peek() {
-            b'"' => String::decode(cx, &()).map(Self::String),
-            b'[' => Vec::decode(cx, &()).map(Self::Array),
-            b'{' => Map::decode(cx, &()).map(Self::Object),
-            b't' | b'f' => bool::decode(cx, &()).map(Self::Bool),
-            b'n' => <()>::decode(cx, &()).map(|()| Self::Null),
-            _ => cx
+    fn decode(cursor: &mut Cursor<'_>, _: &C) -> Option<Self> {
+        match cursor.json.peek() {
+            b'"' => String::decode(cursor, &()).map(Self::String),
+            b'[' => Vec::decode(cursor, &()).map(Self::Array),
+            b'{' => Map::decode(cursor, &()).map(Self::Object),
+            b't' | b'f' => bool::decode(cursor, &()).map(Self::Bool),
+            b'n' => <()>::decode(cursor, &()).map(|()| Self::Null),
+            _ => cursor
                 .json
                 .plain_number(|number| number.integer().filter(|&whole| whole != 0).map(Self::from))
-                .or_else(|| any_number(cx)),
+                .or_else(|| any_number(cursor)),
         }
     }
 
@@ -54,25 +54,25 @@ impl<C: ?Sized> Decode<C> for Value {
     }
 }
 
-fn any_number(cx: &mut Cursor<'_>) -> Option<Value> {
-    let at = cx.json.pos();
-    let float = f64::decode(cx, &())?;
-    let text = cx.json.since(at);
+fn any_number(cursor: &mut Cursor<'_>) -> Option<Value> {
+    let at = cursor.json.pos();
+    let float = f64::decode(cursor, &())?;
+    let text = cursor.json.since(at);
     let whole = text.parse::<u64>().map(Value::from).or_else(|_| text.parse::<i64>().map(Value::from));
     Some(whole.ok().filter(|_| text != "-0").unwrap_or(float.into()))
 }
 
 impl<C: ?Sized> Decode<C> for Map<String, Value> {
-    fn decode(cx: &mut Cursor<'_>, _: &C) -> Option<Self> {
-        cx.open(b'{')?;
+    fn decode(cursor: &mut Cursor<'_>, _: &C) -> Option<Self> {
+        cursor.open(b'{')?;
         let mut map = Self::new();
-        cx.until(b'}', |cx| {
-            let Some((at, key)) = cx.json.key() else { return };
-            cx.json.colon();
+        cursor.until(b'}', |cursor| {
+            let Some((at, key)) = cursor.json.key() else { return };
+            cursor.json.colon();
             // The cursor remembers a failure, so what stands in for the value is never seen.
-            let value = Value::decode(cx, &()).unwrap_or_default();
-            if cx.allocate(size_of::<(String, Value)>()) && map.insert(key.into_owned(), value).is_some() {
-                cx.ignoring_end(|cx| cx.duplicate_key(at));
+            let value = Value::decode(cursor, &()).unwrap_or_default();
+            if cursor.allocate(size_of::<(String, Value)>()) && map.insert(key.into_owned(), value).is_some() {
+                cursor.ignoring_end(|cursor| cursor.duplicate_key(at));
             }
         });
         Some(map)

@@ -17,8 +17,8 @@ impl<T: Decode<C>, C: ?Sized> Decode<C> for Option<T> {
     const NULLABLE: bool = true;
 
     #[inline]
-    fn decode(cx: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
-        Nullable(Plain::NEW).read(cx, ctx)
+    fn decode(cursor: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
+        Nullable(Plain::NEW).read(cursor, ctx)
     }
 
     fn identify(&self, identity: &mut Identity, ctx: &C) {
@@ -30,8 +30,8 @@ impl<T: Decode<C>, C: ?Sized> Decode<C> for Option<T> {
         Nullable(Plain::<T>::NEW).describe(walk, ctx)
     }
 
-    fn vet(&self, cx: &mut Cursor<'_>, ctx: &C) {
-        Nullable(Plain::NEW).vet(self, cx, ctx);
+    fn validate(&self, cursor: &mut Cursor<'_>, ctx: &C) {
+        Nullable(Plain::NEW).validate(self, cursor, ctx);
     }
 
     fn from_text_so_far(text: String) -> Option<Self> {
@@ -45,16 +45,16 @@ impl<T: Decode<C>, C: ?Sized> Decode<C> for Option<T> {
 }
 
 #[inline]
-fn behind_pointer<T: Decode<C>, C: ?Sized>(cx: &mut Cursor<'_>, ctx: &C) -> Option<T> {
+fn behind_pointer<T: Decode<C>, C: ?Sized>(cursor: &mut Cursor<'_>, ctx: &C) -> Option<T> {
     // A type that holds itself directly would recur without ever opening a bracket.
-    if cx.memory.pointers > 32 + 4 * cx.json.position().depth || cx.memory.is_out_of_stack() {
-        cx.json.halt(crate::json::Error::TooDeep);
+    if cursor.memory.pointers > 32 + 4 * cursor.json.position().depth || cursor.memory.is_out_of_stack() {
+        cursor.json.halt(crate::json::Error::TooDeep);
         return None;
     }
-    cx.memory.pointers += 1;
-    let value = T::decode(cx, ctx);
-    cx.memory.pointers -= 1;
-    value.filter(|_| cx.allocate(size_of::<T>()))
+    cursor.memory.pointers += 1;
+    let value = T::decode(cursor, ctx);
+    cursor.memory.pointers -= 1;
+    value.filter(|_| cursor.allocate(size_of::<T>()))
 }
 
 macro_rules! pointers {
@@ -63,8 +63,8 @@ macro_rules! pointers {
             const NULLABLE: bool = T::NULLABLE;
 
             #[inline]
-            fn decode(cx: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
-                behind_pointer(cx, ctx).map(Self::new)
+            fn decode(cursor: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
+                behind_pointer(cursor, ctx).map(Self::new)
             }
 
             fn identify(&self, identity: &mut Identity, ctx: &C) {
@@ -75,8 +75,8 @@ macro_rules! pointers {
                 T::describe(walk, ctx)
             }
 
-            fn vet(&self, cx: &mut Cursor<'_>, ctx: &C) {
-                T::vet(self, cx, ctx);
+            fn validate(&self, cursor: &mut Cursor<'_>, ctx: &C) {
+                T::validate(self, cursor, ctx);
             }
 
             fn from_text_so_far(text: String) -> Option<Self> {
@@ -105,10 +105,10 @@ macro_rules! tuples {
     ($($len:literal: $($T:ident $index:tt)*;)*) => {$(
         impl<$($T: Decode<C>,)* C: ?Sized> Decode<C> for ($($T,)*) {
             #[inline]
-            fn decode(cx: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
-                let mut tuple = Tuple::open(cx)?;
-                let items = ($(tuple.read(cx, ctx, &Plain::<$T>::NEW),)*);
-                tuple.close(cx, $len)?;
+            fn decode(cursor: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
+                let mut tuple = Tuple::open(cursor)?;
+                let items = ($(tuple.read(cursor, ctx, &Plain::<$T>::NEW),)*);
+                tuple.close(cursor, $len)?;
                 Some(($(items.$index?,)*))
             }
 
@@ -120,8 +120,8 @@ macro_rules! tuples {
                 tuple([$($T::describe(walk, ctx)),*])
             }
 
-            fn vet(&self, cx: &mut Cursor<'_>, ctx: &C) {
-                $(self.$index.vet(cx, ctx);)*
+            fn validate(&self, cursor: &mut Cursor<'_>, ctx: &C) {
+                $(self.$index.validate(cursor, ctx);)*
             }
         }
     )*};
