@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::decode::Limits;
 use crate::decode::check::check;
-use crate::decode::shape::wrapper::Reading;
+use crate::decode::shape::wrapper::FormOutcome;
 use crate::decode::{Decode, Root};
 use crate::exchange::{
     Answer, Ask, Call, Called, Calls, Definition, Input, Received, Reply, SetupError, ToolSet, Toolbox,
@@ -202,7 +202,7 @@ pub trait Tools: ToolSet {
         let reply = Reply::calling([call], stop);
         let check =
             |wrapped| Called::check_reply(Received { reply: &reply, wrapped, limits: &Limits::DEFAULT }, context);
-        Reading::wrapped_or_bare(&reply.raw(), check).result
+        FormOutcome::wrapped_or_bare(&reply.raw(), check).result
     }
 
     /// Starts a request for exactly one call.

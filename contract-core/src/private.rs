@@ -22,11 +22,13 @@ pub use crate::decode::partial::{Draft, Partial, Preview, draft};
 pub use crate::decode::reader::{Plain, Probe, Reader};
 pub use crate::decode::rules::arithmetic::{Op, Operands, Receiver};
 pub use crate::decode::rules::index::Keyed;
-pub use crate::decode::rules::{Id, IntoBound, Literal, NamedBy, Pattern, Text, Wire, convert, count, rule, source};
+pub use crate::decode::rules::{
+    Id, IntoBound, Literal, NamedBy, Pattern, Text, ToLiteral, convert, count, rule, source,
+};
 pub use crate::decode::shape::{Object, Shape, Tagging, Tuple, Variant, Variants, occurrences, validate_required_if};
 pub use crate::decode::types::MapKey;
 pub use crate::decode::{Decode, Example, Record, Root};
-pub use crate::exchange::{Definition, Payload, SetupError, ToolSet, Toolbox, read};
+pub use crate::exchange::{Definition, Payload, SetupError, ToolSet, Toolbox, check_payload};
 pub use crate::json::Name;
 pub use crate::report::Rejection;
 pub use crate::schema::{Walk, documented};

@@ -88,7 +88,7 @@ fn other_types_keep_their_own_operators_and_methods() {
         type Output = Self;
 
         fn add(self, hours: u8) -> Self {
-            Self(self.0.wrapping_add(hours) % 12)
+            Self(self.0.wrapping_add(hours).rem_euclid(12))
         }
     }
 

@@ -12,10 +12,11 @@ pub(crate) fn check<'a, T>(
     limits: &'a Limits,
     read: impl FnOnce(&mut Cursor<'a>) -> Option<T>,
 ) -> Result<T, Rejection> {
-    if !stop.is_read() || raw.len() > limits.reply_bytes {
+    if !stop.allows_decoding() || raw.len() > limits.reply_bytes {
         return Err(reject_unread(raw, stop, limits));
     }
     let mut cursor = Cursor::new(raw, limits);
+    // Only an aborted stream gets here unclean. It is decoded for its faults, and never passes.
     cursor.json.is_prefix = !stop.is_clean();
     cursor.json.skip_whitespace();
     let value = read(&mut cursor);
@@ -40,17 +41,18 @@ pub(crate) fn check_prefix<'a, T>(
     cursor.json.skip_whitespace();
     read(&mut cursor);
     cursor.json.finish();
-    (!cursor.faults.is_empty() || cursor.json.halted() && !cursor.json.ended())
+    (!cursor.faults.is_empty() || cursor.json.halted() && !cursor.json.ran_out())
         .then(|| rejection(&mut cursor, Stop::ABORTED, limits))
 }
 
 /// The rejection of a reply whose stop reason or size rules it out.
 #[cold]
 pub(crate) fn reject_unread(raw: &str, stop: Stop, limits: &Limits) -> Rejection {
-    let fault = stop.fault().filter(|_| !stop.is_read() || raw.len() <= limits.reply_bytes).unwrap_or_else(|| {
-        let message = format!("the reply has {} bytes, and the limit is {}", raw.len(), limits.reply_bytes);
-        Fault::new(Path::root(), Code::TooLarge, message)
-    });
+    let fault =
+        stop.fault().filter(|_| !stop.allows_decoding() || raw.len() <= limits.reply_bytes).unwrap_or_else(|| {
+            let message = format!("the reply has {} bytes, and the limit is {}", raw.len(), limits.reply_bytes);
+            Fault::new(Path::root(), Code::TooLarge, message)
+        });
     reject_with(raw, stop, fault, limits)
 }
 
@@ -61,7 +63,7 @@ pub(crate) fn reject_with(raw: &str, stop: Stop, fault: Fault, limits: &Limits) 
 #[cold]
 fn rejection(cursor: &mut Cursor<'_>, stop: Stop, limits: &Limits) -> Rejection {
     // A prefix is expected to run out, so that is no fault.
-    if let Some(fault) = halt::fault(cursor).filter(|_| !(cursor.json.is_prefix && cursor.json.ended())) {
+    if let Some(fault) = halt::fault(cursor).filter(|_| !(cursor.json.is_prefix && cursor.json.ran_out())) {
         return reject_with(cursor.json.text(), stop, fault, limits);
     }
     if cursor.faults.is_empty() {

@@ -105,14 +105,15 @@ pub fn draft<C: ?Sized, R: Reader<C>>(cursor: &mut Cursor<'_>, ctx: &C, reader: 
     match cursor.json.byte(at) {
         // A list holds only items that have passed, whatever is wrong with it as a whole.
         b'[' => value,
-        b'"' if cursor.json.ended() => R::from_text_so_far(cursor.json.string_so_far(at)),
+        b'"' if cursor.json.ran_out() => R::from_text_so_far(cursor.json.string_so_far(at)),
         _ => None,
     }
 }
 
 impl<'a> Object<'_, 'a> {
-    /// [`next`](Self::next), except that a repeated key ends a view: what was shown is not replaced.
-    pub fn next_to_draft(&mut self, cursor: &mut Cursor<'a>) -> Option<usize> {
+    /// Outside a partial view this is plain [`next`](Self::next). In one, a repeated key ends the view, so that
+    /// what was shown is not replaced.
+    pub fn next_or_end_view(&mut self, cursor: &mut Cursor<'a>) -> Option<usize> {
         let index = self.next(cursor, self.shape)?;
         if self.repeated && cursor.view.is_some() {
             cursor.json.halt(Error::Ended);

@@ -41,7 +41,7 @@ impl<T: Root + Decode<C>, C: ?Sized> Answer<C> for T {
     }
 
     fn check_reply(received: Received<'_>, ctx: &C) -> Result<Self, Rejection> {
-        received.check_value(<T as Root>::NAME, |payload| read(payload, ctx))
+        received.check_value(<T as Root>::NAME, |payload| check_payload(payload, ctx))
     }
 }
 
@@ -82,7 +82,7 @@ pub struct Payload<'a> {
 }
 
 /// Checks `payload` against the contract `T`.
-pub fn read<T: Root + Decode<C>, C: ?Sized>(payload: Payload<'_>, ctx: &C) -> Result<T, Rejection> {
+pub fn check_payload<T: Root + Decode<C>, C: ?Sized>(payload: Payload<'_>, ctx: &C) -> Result<T, Rejection> {
     let wrapped = payload.wrapped && wrapper::needed_by::<T, C>(ctx);
     check(payload.json, payload.stop, payload.limits, |cursor| {
         wrapper::read_root(cursor, wrapped, |cursor| T::decode(cursor, ctx))

@@ -1,4 +1,4 @@
-//! Putting a request together.
+//! The builder of a request. `Ask::run` is in `drive.rs`, and `Ask::start` in `machine.rs`.
 
 use std::any::type_name;
 use std::fmt;
@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Awaited, BoxError, Direct, Message, NoFallback, NoVerify, Options, Policy, Question, Recorder};
+use super::{Awaited, BoxError, ContractSource, Direct, Message, NoFallback, NoVerify, Options, Policy, Recorder};
 use crate::decode::Limits;
 use crate::report::Fault;
 
@@ -67,7 +67,7 @@ pub struct Ask<A, X = &'static (), V = NoVerify, F = NoFallback> {
     pub(crate) context: X,
     pub(crate) verify: V,
     pub(crate) fallback: F,
-    pub(crate) question: Question<A>,
+    pub(crate) question: ContractSource<A>,
 }
 
 /// Leaves the prompts out.
@@ -98,12 +98,12 @@ pub(crate) struct Settings {
 
 impl<A> Ask<A> {
     pub(crate) fn new(Input(messages): Input) -> Self {
-        Ask::with(Question::OF_TYPE, Settings { messages, ..Settings::default() }, &(), NoVerify, NoFallback)
+        Ask::with(ContractSource::OF_TYPE, Settings { messages, ..Settings::default() }, &(), NoVerify, NoFallback)
     }
 }
 
 impl<A, X, V, F> Ask<A, X, V, F> {
-    fn with(question: Question<A>, settings: Settings, context: X, verify: V, fallback: F) -> Self {
+    fn with(question: ContractSource<A>, settings: Settings, context: X, verify: V, fallback: F) -> Self {
         Self { settings, context, verify, fallback, question }
     }
 

@@ -1,4 +1,4 @@
-//! Replies that were cut short. Asked again, a model makes its answer fit by leaving items out,
+//! Replies that were cut short. RequestedForm again, a model makes its answer fit by leaving items out,
 //! and no check can tell that a list has lost some.
 
 use serde::de::IgnoredAny;

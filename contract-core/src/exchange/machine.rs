@@ -12,8 +12,8 @@ use super::cut::Cut;
 use super::outcome::Refused;
 use super::policy::Retry;
 use super::{
-    Accepted, Answer, Ask, Attempt, BoxError, Error, Evidence, Failure, Message, Options, Policy, Question, Refusal,
-    Reply, Request, SetupError, Unfinished, Wanted, repair, trace,
+    Accepted, Answer, Ask, Attempt, BoxError, ContractSource, Error, Evidence, Failure, Message, Options, Policy,
+    Refusal, Reply, Request, SetupError, Unfinished, Wanted, repair, trace,
 };
 use crate::decode::Limits;
 use crate::report::{Fault, Rejection};
@@ -72,7 +72,7 @@ pub(crate) struct Failed<'a> {
 pub struct Exchange<A, X = &'static ()> {
     state: Box<State>,
     pub(crate) context: X,
-    question: Question<A>,
+    question: ContractSource<A>,
 }
 
 /// Leaves the prompts out.
@@ -103,7 +103,7 @@ impl<A: fmt::Debug, X> fmt::Debug for Candidate<A, X> {
 pub enum Step<A, X = &'static ()> {
     /// It passed.
     Checked(Candidate<A, X>),
-    /// It did not, and the policy has decided what follows.
+    /// It did not, and the policy has decided what follows: `Again` or `Refused`.
     Rejected(Verdict<A, X>),
 }
 

@@ -23,7 +23,8 @@ use crate::report::Kind;
 #[must_use]
 pub struct Policy {
     tries: [(Retry, u32); Kind::ALL.len()],
-    /// Whether the tries for `Malformed` are the caller's choice.
+    /// Whether a list that was cut off may be asked for again. Any explicit policy for `Malformed` turns this
+    /// on.
     retries_cut_lists: bool,
 }
 

@@ -1,4 +1,5 @@
-//! The turns that ask for a repair. They only ever append: providers sign what came before.
+//! The messages that ask for a repair. Earlier turns are never edited, as that would void a provider's
+//! signatures on them.
 
 use super::cut::Cut;
 use super::{Call, Message, Reply, ToolResult, Wanted};

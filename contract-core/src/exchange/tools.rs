@@ -118,7 +118,7 @@ pub(super) fn check_one<T>(
 ) -> Result<T, Rejection> {
     let Received { reply, limits, .. } = received;
     let count = reply.calls().len();
-    if let ([call], true) = (reply.calls(), reply.stop.is_read()) {
+    if let ([call], true) = (reply.calls(), reply.stop.allows_decoding()) {
         return check_call(received, call, reply.stop.clone(), names, &read);
     }
     // Each call is still read, or an invented quote in it would be repaired as a mere format error.
@@ -136,7 +136,7 @@ fn check_all<T>(
 ) -> Result<Vec<T>, Rejection> {
     let Received { reply, limits, .. } = received;
     let stop = || reply.stop.clone();
-    if !reply.stop.is_read()
+    if !reply.stop.allows_decoding()
         || reply.calls().iter().map(|call| call.arguments.len()).sum::<usize>() > limits.reply_bytes
     {
         return Err(reject_unread(&reply.raw(), stop(), limits));

@@ -198,7 +198,7 @@ impl<'de> Visitor<'de> for Any {
     }
 }
 
-/// A key of the data, or `None` for serde_json's marker that raw text follows. Asked for an option,
+/// A key of the data, or `None` for serde_json's marker that raw text follows. RequestedForm for an option,
 /// a real key gives `Some` or its own text, and the marker gives a borrowed string.
 struct Key(Any);
 

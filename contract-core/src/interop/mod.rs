@@ -15,9 +15,9 @@ use serde_json::Value;
 
 use crate::decode::Limits;
 use crate::decode::check::reject_with;
-use crate::decode::shape::wrapper::{self, Reading};
+use crate::decode::shape::wrapper::{self, FormOutcome};
 use crate::decode::{Decode, Root};
-use crate::exchange::{Payload, read};
+use crate::exchange::{Payload, check_payload};
 use crate::report::{Code, Fault, Path, Rejection, Stop, StopClass};
 use crate::schema::{Described, Edit, with_orders_in_words};
 use json::Json;
@@ -64,9 +64,9 @@ fn to_json(data: &impl Serialize) -> Result<String, Rejection> {
     })
 }
 
-fn check_json<T: Root + Decode<C>, C: ?Sized>(json: &str, ctx: &C) -> Reading<T> {
-    Reading::wrapped_or_bare(json, |wrapped| {
-        read(Payload { json, stop: assumed_clean(), wrapped, limits: &Limits::DEFAULT }, ctx)
+fn check_json<T: Root + Decode<C>, C: ?Sized>(json: &str, ctx: &C) -> FormOutcome<T> {
+    FormOutcome::wrapped_or_bare(json, |wrapped| {
+        check_payload(Payload { json, stop: assumed_clean(), wrapped, limits: &Limits::DEFAULT }, ctx)
     })
 }
 
@@ -83,7 +83,7 @@ impl<T> Checked<T> {
         T: Root + Decode<C>,
     {
         let json = to_json(data)?;
-        let Reading { result, wrapped } = check_json(&json, context);
+        let FormOutcome { result, wrapped } = check_json(&json, context);
         Ok(Self { value: result?, json, lacks_wrapper: !wrapped && wrapper::needed_by::<T, C>(context) })
     }
 

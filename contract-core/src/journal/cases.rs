@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use super::lines::Lines;
 use super::{Case, ReplayError, Report};
 use crate::decode::Limits;
-use crate::exchange::{Answer, Question};
+use crate::exchange::{Answer, ContractSource};
 
 /// Runs a journal or a file of cases as a regression test, with no model. It fails if an outcome
 /// has changed, if a line cannot be read, if a typed case names another contract, or if no case is
@@ -112,18 +112,18 @@ impl Cases {
 
     /// [`replay`](Self::replay), with one context for all cases.
     pub fn replay_with<A: Answer<C>, C: ?Sized>(&self, context: &C) -> Report {
-        self.replay_question::<A, C, &C>(&Question::OF_TYPE, |_| context)
+        self.replay_question::<A, C, &C>(&ContractSource::OF_TYPE, |_| context)
     }
 
     /// [`replay`](Self::replay), with a context that is built for each case. It cannot borrow from
     /// the case, which is dropped before the next is read.
     pub fn replay_each<A: Answer<C>, C>(&self, context: impl FnMut(&Case) -> C) -> Report {
-        self.replay_question::<A, C, C>(&Question::OF_TYPE, context)
+        self.replay_question::<A, C, C>(&ContractSource::OF_TYPE, context)
     }
 
     pub(crate) fn replay_question<A: Answer<C>, C: ?Sized, B: Borrow<C>>(
         &self,
-        question: &Question<A>,
+        question: &ContractSource<A>,
         mut context: impl FnMut(&Case) -> B,
     ) -> Report {
         let label = self.contract.clone().unwrap_or_else(|| question.label::<C>());

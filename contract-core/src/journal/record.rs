@@ -7,7 +7,7 @@ use jiter::Jiter;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use crate::exchange::{Asked, Call, Failed, Message, Usage};
+use crate::exchange::{Call, Failed, Message, RequestedForm, Usage};
 use crate::report::{Code, Kind, StopClass};
 
 pub const VERSION: u32 = 1;
@@ -52,7 +52,7 @@ pub struct Record<'a> {
     pub input: Cow<'a, [Message]>,
     pub reply: Cow<'a, str>,
     pub calls: Cow<'a, [Call]>,
-    pub asked: Asked,
+    pub asked: RequestedForm,
     pub stop: Cow<'a, str>,
     pub stop_class: StopClass,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -92,7 +92,7 @@ impl<'a> Record<'a> {
             input: failed.input.into(),
             reply: reply.text().into(),
             calls: reply.calls().into(),
-            asked: Asked { wrapped: Some(failed.read_wrapped), ..reply.asked },
+            asked: RequestedForm { wrapped: Some(failed.read_wrapped), ..reply.asked },
             stop: reply.stop.as_str().into(),
             stop_class: reply.stop.class(),
             refusal: reply.refusal().map(Cow::Borrowed),

@@ -44,7 +44,7 @@ impl Lexer<'_> {
     }
 
     /// Whether reading halted only because the text ran out.
-    pub fn ended(&self) -> bool {
+    pub fn ran_out(&self) -> bool {
         matches!(self.error, Some(Error::Ended))
     }
 

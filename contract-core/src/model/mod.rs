@@ -18,7 +18,7 @@ pub use boxed::{BoxAsyncModel, BoxAsyncStreamModel, BoxStreamModel};
 pub(crate) use message::Native;
 pub use message::{Call, Message, Part, ToolResult, Turn};
 pub(crate) use options::Options;
-pub(crate) use reply::Asked;
+pub(crate) use reply::RequestedForm;
 pub use reply::{Reply, Usage};
 pub use request::{Definition, Request, Wanted};
 pub use script::Script;

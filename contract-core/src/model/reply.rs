@@ -24,15 +24,15 @@ pub struct Reply {
     pub(crate) usage: Usage,
     pub(crate) model: Option<String>,
     pub(crate) refusal: Option<String>,
-    pub(crate) asked: Asked,
+    pub(crate) asked: RequestedForm,
 }
 
 /// How the reply was asked for, which decides where its answer must be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Asked {
+pub(crate) struct RequestedForm {
     /// As a call, so that text is no answer.
     pub as_call: bool,
-    /// Whether a root that is not an object was to be in a wrapper. Only a `Wire` knows, so a reply
+    /// Whether a root that is not an object was to be in a wrapper. Only a `provider::Wire` knows, so a reply
     /// that was built by hand has `None`.
     pub wrapped: Option<bool>,
 }
@@ -41,7 +41,14 @@ impl Reply {
     /// A reply of text, and the provider's word for why the model stopped.
     pub fn new(text: impl Into<String>, stop: impl Into<Stop>) -> Self {
         let turn = Turn { text: text.into(), ..Turn::default() };
-        Self { turn, stop: stop.into(), usage: Usage::default(), model: None, refusal: None, asked: Asked::default() }
+        Self {
+            turn,
+            stop: stop.into(),
+            usage: Usage::default(),
+            model: None,
+            refusal: None,
+            asked: RequestedForm::default(),
+        }
     }
 
     /// A reply to a request for tool calls. There may be none.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use schemars::Schema;
 use serde_json::{Map, Value};
 
-use super::{Asked, Message, Options, SetupError};
+use super::{Message, Options, RequestedForm, SetupError};
 use crate::decode::Limits;
 use crate::decode::check::check;
 use crate::decode::{Decode, Example, Root};
@@ -89,11 +89,11 @@ impl Request {
 
     /// The system prompt: the caller's, and then the contract's.
     pub fn system(&self) -> String {
-        self.system_as(Asked::default())
+        self.system_as(RequestedForm::default())
     }
 
     /// The system prompt for a reply that is asked for in this way.
-    pub(crate) fn system_as(&self, asked: Asked) -> String {
+    pub(crate) fn system_as(&self, asked: RequestedForm) -> String {
         let wrapping = asked.wrapped == Some(true);
         let prompt: Cow<'_, str> = match (&self.prompt, &self.wanted) {
             (Some(own), _) => own.into(),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Asked, Call, Native, Reply, Turn, Usage};
+use super::{Call, Native, Reply, RequestedForm, Turn, Usage};
 use crate::report::{Stop, StopClass};
 
 /// The last four keys are written only where the others do not imply them.
@@ -23,7 +23,7 @@ struct Stored<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     stop_class: Option<StopClass>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    asked: Option<Asked>,
+    asked: Option<RequestedForm>,
     #[serde(skip_serializing_if = "Option::is_none")]
     native: Option<Cow<'a, Native>>,
 }
@@ -36,8 +36,8 @@ fn implied_class(word: &str, has_refusal: bool) -> StopClass {
     }
 }
 
-fn implied_asked(calls: &[Call]) -> Asked {
-    Asked { as_call: !calls.is_empty(), wrapped: None }
+fn implied_asked(calls: &[Call]) -> RequestedForm {
+    RequestedForm { as_call: !calls.is_empty(), wrapped: None }
 }
 
 impl Serialize for Reply {

@@ -75,7 +75,7 @@ impl Stop {
 
     /// Whether the text is looked at. That of an aborted stream is, but only for its faults.
     #[inline]
-    pub(crate) fn is_read(&self) -> bool {
+    pub(crate) fn allows_decoding(&self) -> bool {
         matches!(self.class, StopClass::Clean | StopClass::Aborted)
     }
 

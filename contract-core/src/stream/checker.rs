@@ -133,7 +133,7 @@ impl<T: Decode<X::Target>, X: Deref> Checker<T, X> {
     pub fn finish(self, stop: impl Into<Stop>) -> Result<T, Rejection> {
         let stop = stop.into();
         match self.rejection {
-            Some(rejection) if stop.is_read() => Err(rejection),
+            Some(rejection) if stop.allows_decoding() => Err(rejection),
             _ if stop.is_clean() && !self.tail.is_empty() => Err(self.not_utf8(stop)),
             _ => check(&self.text, stop, &self.limits, |cursor| {
                 read_root(cursor, self.wrapped, |cursor| T::decode(cursor, &self.context))

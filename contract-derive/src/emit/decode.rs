@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 
-use super::reader::{self, Reply, slot};
+use super::reader::{self, Siblings, slot};
 use crate::model::{Field, Fields, Role, Rule, Style, binding};
 
 /// Statements that end in an `Option<Self>`. A unit's `null` is for the caller to read.
@@ -70,9 +70,9 @@ fn object(fields: &Fields, shape: &TokenStream) -> TokenStream {
     let (mut declare, mut arms, mut filled, mut defaults, mut conditions) =
         (code!(), code!(), code!(), code!(), code!());
     for (position, (index, field)) in fields.read().enumerate() {
-        let (slot, ty, reader) = (slot(index), &field.ty, reader::of(field, fields, Reply::Open));
+        let (slot, ty, reader) = (slot(index), &field.ty, reader::of(field, fields, Siblings::Read));
         if let Some(default) = reader::default(field) {
-            let validator = reader::of(field, fields, Reply::Absent);
+            let validator = reader::of(field, fields, Siblings::Unread);
             declare.extend(code!(let mut #slot: __p::Option<#ty> = __p::None;));
             arms.extend(code_at!(ty => #position => #slot = __object.read_or_null(__cursor, __ctx, #reader),));
             filled.extend(code!(true,));
@@ -98,7 +98,7 @@ fn object(fields: &Fields, shape: &TokenStream) -> TokenStream {
             code_at!(field.ty => let #slot = __object.read_flattened(__cursor, __ctx, #reader);)
         });
     let optional = fields.order.iter().map(|&index| &fields.all[index]).map(|field| {
-        let reader = reader::of(field, fields, Reply::Absent);
+        let reader = reader::of(field, fields, Siblings::Unread);
         if field.default.is_some() || field.checks.is_foreign() {
             code!(true)
         } else {
@@ -139,7 +139,7 @@ fn newtype(fields: &Fields) -> TokenStream {
 
 fn each(fields: &Fields, read: impl Fn(&Field, TokenStream) -> TokenStream) -> TokenStream {
     let statements = fields.read().map(|(index, field)| {
-        let (slot, value) = (slot(index), read(field, reader::of(field, fields, Reply::Absent)));
+        let (slot, value) = (slot(index), read(field, reader::of(field, fields, Siblings::Unread)));
         code!(let #slot = #value;)
     });
     statements.collect()

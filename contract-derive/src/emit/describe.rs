@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 
-use super::reader::{self, Reply};
+use super::reader::{self, Siblings};
 use crate::model::{Field, Fields, Role, Style};
 
 pub fn fields(fields: &Fields, shape: &TokenStream) -> TokenStream {
@@ -25,13 +25,13 @@ pub fn fields(fields: &Fields, shape: &TokenStream) -> TokenStream {
 }
 
 fn schema(field: &Field, fields: &Fields) -> TokenStream {
-    let reader = reader::of(field, fields, Reply::Absent);
+    let reader = reader::of(field, fields, Siblings::Unread);
     code_at!(field.ty => __p::Reader::describe(#reader, __walk, __ctx))
 }
 
 fn object(fields: &Fields, shape: &TokenStream) -> TokenStream {
     let properties = fields.all.iter().map(|field| {
-        let (doc, ty, reader) = (&field.doc, &field.ty, reader::of(field, fields, Reply::Absent));
+        let (doc, ty, reader) = (&field.doc, &field.ty, reader::of(field, fields, Siblings::Unread));
         match (field.role, reader::default(field)) {
             (Role::Skipped, _) => code!(),
             (Role::Flattened, _) => {

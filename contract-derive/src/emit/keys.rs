@@ -11,14 +11,14 @@ use crate::model::{Enum, Fields, binding};
 pub fn of_newtype(impls: &Impls, fields: &Fields, index: usize) -> TokenStream {
     let (ty, member, value) = (&fields.all[index].ty, &fields.all[index].member, binding(index));
     let (id, built) = (id(impls), decode::construct(&code!(Self), fields));
-    let wire = impls.plain(code!(__p::Wire), code!(for<'__w> #ty: __p::Wire));
+    let wire = impls.plain(code!(__p::ToLiteral), code!(for<'__w> #ty: __p::ToLiteral));
     let key = impls.building(code!(__p::MapKey), code!(for<'__w> #ty: __p::MapKey));
     code! {
         #id
 
         #wire {
-            fn wire(&self) -> __p::Literal<'_> {
-                __p::Wire::wire(&self.#member)
+            fn to_literal(&self) -> __p::Literal<'_> {
+                __p::ToLiteral::to_literal(&self.#member)
             }
         }
 
@@ -35,7 +35,8 @@ pub fn of_newtype(impls: &Impls, fields: &Fields, index: usize) -> TokenStream {
 pub fn of_unit_enum(impls: &Impls, data: &Enum) -> TokenStream {
     let (idents, names) =
         (data.variants.iter().map(|variant| &variant.ident), data.variants.iter().map(|variant| &variant.names.name));
-    let (id, wire, key) = (id(impls), impls.plain(code!(__p::Wire), code!()), impls.plain(code!(__p::MapKey), code!()));
+    let (id, wire, key) =
+        (id(impls), impls.plain(code!(__p::ToLiteral), code!()), impls.plain(code!(__p::MapKey), code!()));
     // A skipped variant has no name, and equals none that a reply can hold.
     let skipped = data.skips.then(|| code!(_ => "",));
     code! {
@@ -43,7 +44,7 @@ pub fn of_unit_enum(impls: &Impls, data: &Enum) -> TokenStream {
 
         #wire {
             #[inline]
-            fn wire(&self) -> __p::Literal<'_> {
+            fn to_literal(&self) -> __p::Literal<'_> {
                 __p::Literal::text(match self { #(Self::#idents {} => #names,)* #skipped })
             }
         }

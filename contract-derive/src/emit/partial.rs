@@ -5,7 +5,7 @@ use quote::format_ident;
 use syn::ext::IdentExt;
 
 use super::generics::Impls;
-use super::reader::{self, Reply, slot};
+use super::reader::{self, Siblings, slot};
 use crate::model::{Field, Fields, Head};
 
 pub fn view(head: &Head<'_>, impls: &Impls, fields: &Fields) -> TokenStream {
@@ -30,7 +30,7 @@ pub fn view(head: &Head<'_>, impls: &Impls, fields: &Fields) -> TokenStream {
 
     let (mut declare, mut arms, mut values) = (code!(), code!(), Vec::new());
     for (position, (index, field)) in fields.read().enumerate() {
-        let (slot, ty, reader) = (slot(index), &field.ty, reader::of(field, fields, Reply::Open));
+        let (slot, ty, reader) = (slot(index), &field.ty, reader::of(field, fields, Siblings::Read));
         declare.extend(code!(let mut #slot = __p::None;));
         if field.partial.is_some() {
             arms.extend(code_at!(ty => #position => #slot = <#ty as __p::Preview<_>>::preview(__cursor, __ctx),));
@@ -56,7 +56,7 @@ pub fn view(head: &Head<'_>, impls: &Impls, fields: &Fields) -> TokenStream {
                     let mut __seen = [0; #count];
                     let mut __object = __p::Object::open(__cursor, <Self as __p::Record>::SHAPE, &mut __seen)?;
                     #declare
-                    while let __p::Some(__index) = __object.next_to_draft(__cursor) {
+                    while let __p::Some(__index) = __object.next_or_end_view(__cursor) {
                         match __index { #arms _ => {} }
                     }
                     __p::Some(#view { #(#members: #values,)* #marked })

@@ -6,29 +6,29 @@ use syn::{Expr, ExprBinary, ExprGroup, ExprLit, ExprParen, ExprUnary, Ident, Lit
 use crate::attr::{Bounds, Check, Checks, Pattern, Reading};
 use crate::model::{Default, Field, Fields, local};
 
-/// Whether a reply is at hand, whose sibling fields a quote can be held to.
+/// Whether the field's siblings have been read, so that one can name the document of a quote.
 #[derive(Clone, Copy)]
-pub enum Reply {
-    Open,
-    Absent,
+pub enum Siblings {
+    Read,
+    Unread,
 }
 
 pub fn plain(ty: &Type) -> TokenStream {
     code_at!(ty => &<__p::Plain<#ty>>::NEW)
 }
 
-pub fn of(field: &Field, fields: &Fields, reply: Reply) -> TokenStream {
+pub fn of(field: &Field, fields: &Fields, siblings: Siblings) -> TokenStream {
     let ty = &field.ty;
     if field.checks.first().is_none() {
         return plain(ty);
     }
-    let within = |source: &Expr| match (field.chosen_by, reply) {
+    let within = |source: &Expr| match (field.chosen_by, siblings) {
         (None, _) => code_at!(source => __p::source(&#source)),
-        (Some(sibling), Reply::Open) => {
+        (Some(sibling), Siblings::Read) => {
             let (slot, value) = (fields.slot(sibling), slot(sibling));
             code_at!(source => __object.document((#source).as_id_set(), #slot, &#value))
         }
-        (Some(sibling), Reply::Absent) => {
+        (Some(sibling), Siblings::Unread) => {
             let key = &fields.all[sibling].names.name;
             code!(__p::NamedBy(#key))
         }

@@ -12,7 +12,7 @@ pub fn tools(head: &Head<'_>, tools: &[Tool<'_>]) -> TokenStream {
     let names = tools.iter().map(|Tool { ty, .. }| code_at!(ty => <#ty as __p::Root>::NAME));
     let definitions = tools.iter().map(|Tool { ty, .. }| code_at!(ty => __p::Definition::of::<#ty, _>(__ctx)?));
     let arms = tools.iter().enumerate().map(|(index, Tool { variant, ty })| {
-        code_at!(ty => #index => __p::Some(__p::read::<#ty, _>(__payload, __ctx).map(Self::#variant)),)
+        code_at!(ty => #index => __p::Some(__p::check_payload::<#ty, _>(__payload, __ctx).map(Self::#variant)),)
     });
     let distinct = tools.iter().enumerate().map(|(index, Tool { variant, .. })| {
         let message =

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 
 use super::decode;
-use super::reader::{self, Reply};
+use super::reader::{self, Siblings};
 use crate::model::{Field, Fields, Role, binding};
 
 /// Binds a reference to each field that is read.
@@ -19,7 +19,7 @@ pub fn pattern(path: &TokenStream, fields: &Fields) -> TokenStream {
 pub fn checks(fields: &Fields) -> TokenStream {
     let mut checks = code!();
     for (index, field) in validated(fields) {
-        let (mut value, ty, reader) = (binding(index), &field.ty, reader::of(field, fields, Reply::Absent));
+        let (mut value, ty, reader) = (binding(index), &field.ty, reader::of(field, fields, Siblings::Unread));
         // rustc blames this argument for a type that cannot be read.
         value.set_span(value.span().located_at(ty.span()));
         checks.extend(code_at!(ty => __p::Reader::validate(#reader, #value, __cursor, __ctx);));

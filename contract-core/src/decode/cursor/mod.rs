@@ -177,7 +177,7 @@ impl<'a> Cursor<'a> {
 
     /// Runs `judge` even if the text has run out, so that a stream can be refused early.
     pub(crate) fn ignoring_end<T>(&mut self, judge: impl FnOnce(&mut Self) -> T) -> T {
-        let ended = self.json.ended();
+        let ended = self.json.ran_out();
         if ended {
             self.json.resume();
         }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use crate::decode::Limits;
 use crate::decode::cursor::{Cursor, NOWHERE};
 use crate::decode::reader::Reader;
-use crate::decode::rules::{Id, Wire, equals};
+use crate::decode::rules::{Id, ToLiteral, equals};
 use crate::decode::shape::Shape;
 use crate::schema::{Edit, ORDER, Walk, documented};
 
@@ -119,7 +119,7 @@ impl Fields {
     }
 
     /// `unwritten` is the sibling's default, if it has one, and whether `null` asks for that.
-    pub fn required_if<S: Id<Key: Wire>>(
+    pub fn required_if<S: Id<Key: ToLiteral>>(
         &mut self,
         index: usize,
         sibling: usize,
@@ -127,7 +127,7 @@ impl Fields {
         unwritten: Option<(&S, bool)>,
     ) {
         let unwritten = unwritten.filter(|&(default, _)| equals(default, wanted.borrow()));
-        let (key, sibling, wanted) = (self.key(index), self.key(sibling), wanted.borrow().wire());
+        let (key, sibling, wanted) = (self.key(index), self.key(sibling), wanted.borrow().to_literal());
         let value = wanted.to_value();
         let condition = match unwritten {
             Some((_, true)) => json!({ "properties": { sibling: { "enum": [value, null] } } }),

@@ -28,13 +28,13 @@ pub trait Id {
     message = "values of `{Self}` cannot be listed in a schema",
     label = "not a string, integer, `bool`, UUID, unit enum or a newtype of one"
 )]
-pub trait Wire {
-    fn wire(&self) -> Literal<'_>;
+pub trait ToLiteral {
+    fn to_literal(&self) -> Literal<'_>;
 }
 
 #[inline]
-pub(crate) fn equals<S: Id<Key: Wire>>(value: &S, wanted: &S::Key) -> bool {
-    value.key().is_some_and(|key| key.wire() == wanted.wire())
+pub(crate) fn equals<S: Id<Key: ToLiteral>>(value: &S, wanted: &S::Key) -> bool {
+    value.key().is_some_and(|key| key.to_literal() == wanted.to_literal())
 }
 
 /// A value as the model writes it.
@@ -87,9 +87,9 @@ impl<T: Id> Id for Option<T> {
     }
 }
 
-impl Wire for str {
+impl ToLiteral for str {
     #[inline]
-    fn wire(&self) -> Literal<'_> {
+    fn to_literal(&self) -> Literal<'_> {
         Literal::text(self)
     }
 }
@@ -105,8 +105,8 @@ macro_rules! strings {
             }
         }
 
-        impl Wire for $ty {
-            fn wire(&self) -> Literal<'_> {
+        impl ToLiteral for $ty {
+            fn to_literal(&self) -> Literal<'_> {
                 Literal::text(self)
             }
         }
@@ -126,9 +126,9 @@ macro_rules! own_keys {
             }
         }
 
-        impl Wire for $ty {
+        impl ToLiteral for $ty {
             #[inline]
-            fn wire(&self) -> Literal<'_> {
+            fn to_literal(&self) -> Literal<'_> {
                 $wire(*self)
             }
         }

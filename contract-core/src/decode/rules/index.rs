@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::collections::HashMap;
 use std::hash::Hasher;
 
-use super::Wire;
+use super::ToLiteral;
 use crate::decode::identity::{Hashed, Identity};
 
 /// Up to this many items, a scan is as quick as a hash.
@@ -15,10 +15,13 @@ const SCANS: usize = 16;
 
 /// The indexes that one check has built, by the address and length of their slice.
 #[derive(Default)]
-pub struct Indexes(Option<Box<HashMap<(usize, usize), Index>>>);
+pub struct Indexes(Option<Box<Built>>);
 
 #[derive(Default)]
-pub struct Index {
+struct Built(HashMap<(usize, usize), Index>);
+
+#[derive(Default)]
+struct Index {
     scans: usize,
     positions: HashMap<u64, usize>,
 }
@@ -57,7 +60,7 @@ impl<K: ?Sized> Search<'_, K> {
             (self.identify)(key, &mut identity);
             identity.finish()
         };
-        let index = self.indexes.0.get_or_insert_default().entry((items.as_ptr().addr(), items.len())).or_default();
+        let index = self.indexes.0.get_or_insert_default().0.entry((items.as_ptr().addr(), items.len())).or_default();
         index.scans += 1;
         if index.scans == SCANS {
             index.positions = items.iter().map(|item| hash(item.borrow())).zip(0..).collect();
@@ -70,9 +73,9 @@ impl<K: ?Sized> Search<'_, K> {
 /// An id, known by its wire form if it has one. An inherent method wins over what `Deref` finds.
 pub struct Keyed<'k, K: ?Sized>(pub Hashed<'k, K>);
 
-impl<K: Wire + ?Sized> Keyed<'_, K> {
+impl<K: ToLiteral + ?Sized> Keyed<'_, K> {
     pub fn identify(&self, identity: &mut Identity) {
-        self.0.0.wire().identify(identity);
+        self.0.0.to_literal().identify(identity);
     }
 }
 

@@ -8,7 +8,7 @@ use schemars::Schema;
 use serde_json::Value;
 
 use super::index::Search;
-use super::{Id, Literal, Rule, Wire};
+use super::{Id, Literal, Rule, ToLiteral};
 use crate::decode::cursor::Cursor;
 use crate::decode::hints;
 use crate::decode::identity::Identity;
@@ -47,7 +47,7 @@ pub trait Choices<K: ?Sized>: Lookup<K> {
     /// In an order that does not change from run to run.
     fn choices<'a>(&'a self) -> Vec<Literal<'a>>
     where
-        K: Wire + 'a;
+        K: ToLiteral + 'a;
 }
 
 macro_rules! collections {
@@ -63,8 +63,8 @@ macro_rules! collections {
         }
 
         impl<K: ?Sized, $($param)*> Choices<K> for $ty where Q: Borrow<K>, $($bound)* {
-            fn choices<'a>(&'a self) -> Vec<Literal<'a>> where K: Wire + 'a {
-                let mut choices: Vec<_> = $keys(self).map(|key| key.borrow().wire()).collect();
+            fn choices<'a>(&'a self) -> Vec<Literal<'a>> where K: ToLiteral + 'a {
+                let mut choices: Vec<_> = $keys(self).map(|key| key.borrow().to_literal()).collect();
                 if $hashed {
                     choices.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
                 }
@@ -93,7 +93,7 @@ impl<T, R, const OPTIONS: u8> Rules<T, R, OPTIONS> {
     #[inline]
     pub fn one_of<S>(self, choices: &S) -> Rules<T, Ruled<R, OneOf<'_, S>>, OPTIONS>
     where
-        T: Id<Key: Wire>,
+        T: Id<Key: ToLiteral>,
         S: ?Sized + Choices<T::Key>,
     {
         self.with(OneOf(choices))
@@ -113,14 +113,14 @@ impl<T, R, const OPTIONS: u8> Rules<T, R, OPTIONS> {
     }
 }
 
-impl<T: Id<Key: Wire>, S: ?Sized + Choices<T::Key>> Rule<T> for OneOf<'_, S> {
+impl<T: Id<Key: ToLiteral>, S: ?Sized + Choices<T::Key>> Rule<T> for OneOf<'_, S> {
     #[inline]
     fn check(&self, value: &T, cursor: &mut Cursor<'_>, at: usize) {
-        let identify = |key: &T::Key, identity: &mut Identity| key.wire().identify(identity);
+        let identify = |key: &T::Key, identity: &mut Identity| key.to_literal().identify(identity);
         if let Some(key) =
             value.key().filter(|key| !self.0.holds_id(search_for(cursor, key, identify, at, Kind::Malformed)))
         {
-            cursor.fault(at, Code::NotAllowed, |_| not_allowed(&key.wire(), &self.0.choices()));
+            cursor.fault(at, Code::NotAllowed, |_| not_allowed(&key.to_literal(), &self.0.choices()));
         }
     }
 

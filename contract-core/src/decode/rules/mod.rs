@@ -22,7 +22,7 @@ use super::cursor::Cursor;
 pub use across::rule;
 pub use custom::convert;
 pub(crate) use id::equals;
-pub use id::{Id, Literal, Wire};
+pub use id::{Id, Literal, ToLiteral};
 pub use length::{Length, Unit, count};
 pub use membership::{IdSet, Lookup};
 pub use number::Number;

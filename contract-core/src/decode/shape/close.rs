@@ -5,13 +5,13 @@ use std::borrow::Borrow;
 use super::object::Object;
 use crate::decode::cursor::{Cursor, NOWHERE, Place};
 use crate::decode::reader::Reader;
-use crate::decode::rules::{Id, Wire, equals};
+use crate::decode::rules::{Id, ToLiteral, equals};
 use crate::report::Code;
 use crate::report::text::quoted;
 
 impl<'a> Object<'_, 'a> {
-    /// Reports the missing keys. `filled` tells which fields can do without a key.
-    /// Gives the object's offset, or `None` if it never closed, so nothing more may be done with its fields.
+    /// Reports each field whose key never came, unless `filled` says that it has a value or a default. Gives
+    /// the object's offset, or `None` if it never closed.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn close(&self, cursor: &mut Cursor<'a>, filled: &[bool]) -> Option<usize> {
         if cursor.json.halted() {
@@ -44,7 +44,7 @@ impl<'a> Object<'_, 'a> {
 
     /// `required_if(sibling = wanted)` on the field `index`.
     #[inline]
-    pub fn required_if<T, S: Id<Key: Wire>>(
+    pub fn required_if<T, S: Id<Key: ToLiteral>>(
         &self,
         cursor: &mut Cursor<'a>,
         (index, field): (usize, &mut Option<T>),
@@ -53,7 +53,7 @@ impl<'a> Object<'_, 'a> {
     ) {
         if field.is_some() && equals(value, wanted.borrow()) && !self.is_given(cursor, index) {
             *field = None;
-            let wanted = wanted.borrow().wire();
+            let wanted = wanted.borrow().to_literal();
             cursor.fault(self.missing(cursor, index), Code::MissingField, |_| {
                 format!("this key is required, and must not be null, when {} is {wanted}", quoted(self.key(sibling)))
             });
@@ -109,7 +109,7 @@ pub(crate) fn missing_key(cursor: &mut Cursor<'_>, at: usize, key: &'static str)
 }
 
 /// `required_if` on a value that was not read from the reply.
-pub fn validate_required_if<S: Id<Key: Wire>>(
+pub fn validate_required_if<S: Id<Key: ToLiteral>>(
     cursor: &mut Cursor<'_>,
     key: &str,
     unset: bool,

@@ -3,9 +3,9 @@
 
 mod close;
 mod object;
-mod open;
 mod order;
 mod tuple;
+mod unknown_keys;
 mod untagged;
 mod variants;
 pub(crate) mod wrapper;

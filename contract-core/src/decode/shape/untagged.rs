@@ -103,7 +103,7 @@ fn try_one<'a>(cursor: &mut Cursor<'a>, index: usize, attempt: Attempt<'_, 'a>) 
     match cursor.interruption {
         Some(Interruption::Mismatch(mismatch)) => Some(mismatch),
         // One further than a variant that fails at the closing bracket.
-        _ if has_bad_value && (!cursor.json.halted() || cursor.json.ended()) => {
+        _ if has_bad_value && (!cursor.json.halted() || cursor.json.ran_out()) => {
             Some(Mismatch { reach: cursor.json.pos() + 1, expected: None })
         }
         _ => None,

@@ -83,7 +83,7 @@ pub(crate) fn read_root<'a, T>(
     }
     let (mut seen, mut value) = ([0], None);
     let mut object = Object::open(cursor, SHAPE, &mut seen)?;
-    while object.next_to_draft(cursor).is_some() {
+    while object.next_or_end_view(cursor).is_some() {
         value = read(cursor);
     }
     object.close(cursor, &[false]);
@@ -98,12 +98,12 @@ pub(crate) fn looks_wrapped(json: &str) -> bool {
 }
 
 /// The result of a check, and which reading gave it.
-pub(crate) struct Reading<T> {
+pub(crate) struct FormOutcome<T> {
     pub result: Result<T, Rejection>,
     pub wrapped: bool,
 }
 
-impl<T> Reading<T> {
+impl<T> FormOutcome<T> {
     /// `check` is told whether to expect the wrapper.
     pub fn new(wrapped: bool, check: impl Fn(bool) -> Result<T, Rejection>) -> Self {
         Self { result: check(wrapped), wrapped }
@@ -118,7 +118,8 @@ impl<T> Reading<T> {
     }
 
     /// For a reply from a model of the user's own. `Request::schema` has no wrapper, so the bare
-    /// reading comes first. The other never replaces it if that would hide a graver fault.
+    /// reading comes first. If that is malformed and the text looks wrapped, the wrapped reading is
+    /// taken, unless the bare one found a graver fault than both it and `Malformed`.
     pub fn bare_or_wrapped(looks_wrapped: impl FnOnce() -> bool, check: impl Fn(bool) -> Result<T, Rejection>) -> Self {
         let bare = Self::new(false, &check);
         let misfits = bare.result.as_ref().is_err_and(|why| why.kinds().any(|kind| kind == Kind::Malformed));

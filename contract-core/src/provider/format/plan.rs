@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::history::is_blank;
-use crate::model::{Asked, Definition, Message, Reply, Request, Wanted};
+use crate::model::{Definition, Message, Reply, Request, RequestedForm, Wanted};
 use crate::provider::{Adapted, Dialect, SchemaError};
 
 /// How a contract is asked for. An enum of tools is always asked for as tools.
@@ -106,12 +106,12 @@ impl NamedSchema<'_> {
 
 /// How the answer was asked for. Its reply is marked with this, so that the check looks in the right place.
 #[derive(Clone, Copy, Default)]
-pub struct AnswerForm(Asked);
+pub struct AnswerForm(RequestedForm);
 
 impl AnswerForm {
     pub fn of(request: &Request, mode: Mode) -> Self {
         let as_call = mode == Mode::Tool || !matches!(request.wanted(), Wanted::Value(_));
-        Self(Asked { as_call, wrapped: Some(as_call || mode == Mode::Native) })
+        Self(RequestedForm { as_call, wrapped: Some(as_call || mode == Mode::Native) })
     }
 
     #[cfg(feature = "sse")]

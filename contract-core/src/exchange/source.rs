@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Answer, Received, Reply, SetupError, Wanted};
 use crate::decode::Limits;
-use crate::decode::shape::wrapper::{Reading, looks_wrapped};
+use crate::decode::shape::wrapper::{FormOutcome, looks_wrapped};
 use crate::report::Rejection;
 
 /// [`Answer`], for a schema or a list of tools that is known only at run time. It takes the place of
@@ -21,9 +21,9 @@ pub(crate) trait RunTimeContract<A>: Send + Sync {
 }
 
 /// Asks for an `A`: by a run-time contract if there is one, and otherwise by that of the type.
-pub(crate) struct Question<A>(pub Option<Arc<dyn RunTimeContract<A>>>);
+pub(crate) struct ContractSource<A>(pub Option<Arc<dyn RunTimeContract<A>>>);
 
-impl<A> Question<A> {
+impl<A> ContractSource<A> {
     pub const OF_TYPE: Self = Self(None);
 
     pub fn name<C: ?Sized>(&self) -> Cow<'static, str>
@@ -49,7 +49,7 @@ impl<A> Question<A> {
     }
 
     /// Checks `reply` as it was asked for, or if that is not known, in the form that fits.
-    pub fn check<C: ?Sized>(&self, reply: &Reply, ctx: &C, limits: &Limits) -> Reading<A>
+    pub fn check<C: ?Sized>(&self, reply: &Reply, ctx: &C, limits: &Limits) -> FormOutcome<A>
     where
         A: Answer<C>,
     {
@@ -62,8 +62,8 @@ impl<A> Question<A> {
             calls => calls.iter().any(|call| looks_wrapped(&call.arguments)),
         };
         match reply.asked.wrapped {
-            Some(wrapped) => Reading::new(wrapped, check),
-            None => Reading::bare_or_wrapped(any_looks_wrapped, check),
+            Some(wrapped) => FormOutcome::new(wrapped, check),
+            None => FormOutcome::bare_or_wrapped(any_looks_wrapped, check),
         }
     }
 }
@@ -110,7 +110,7 @@ mod tests {
 
     #[test]
     fn a_run_time_contract_is_repaired_streamed_journalled_and_replayed() {
-        let question = |key: &str| Question(Some(Arc::new(Form { name: "form_7".into(), key: key.into() })));
+        let question = |key: &str| ContractSource(Some(Arc::new(Form { name: "form_7".into(), key: key.into() })));
         let path = std::env::temp_dir().join(format!("contract-question-{}.jsonl", std::process::id()));
         let journal = Journal::open(&path).unwrap();
         let ask = || Ask { question: question("age"), ..Value::request("Fill it in.").journal(&journal) };

@@ -1,4 +1,4 @@
-//! An open object skips unknown keys. If its fields are optional, it would take an echoed schema, a
+//! An object under `allow_unknown_fields` is called open. If its fields are optional, it would take an echoed schema, a
 //! wrapped answer or one with misspelled keys for an empty answer.
 
 use super::object::{Object, WRAPPER};
