@@ -31,7 +31,7 @@ pub use crate::decode::{Decode, Example, Record, Root};
 pub use crate::exchange::{Definition, Payload, SetupError, ToolSet, Toolbox, check_payload};
 pub use crate::json::Name;
 pub use crate::report::Rejection;
-pub use crate::schema::{Walk, documented};
+pub use crate::schema::{Doc, Walk, documented};
 
 /// Traits whose methods are found by autoderef, or as the fallback of an inherent method.
 pub mod methods {

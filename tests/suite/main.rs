@@ -1,5 +1,6 @@
 //! One binary, with a module for each topic, so that it links once.
 
+mod adopted_rules;
 mod agreement;
 mod arithmetic;
 mod cases;
@@ -11,6 +12,7 @@ mod cut_replies;
 mod dialects;
 mod exchange;
 mod facts;
+mod foreign;
 mod formats;
 mod generate;
 #[cfg(feature = "http")]
@@ -26,7 +28,9 @@ mod matching_numbers;
 mod matching_random;
 mod meaning;
 mod models;
+mod more_types;
 mod numbers;
+mod patches;
 mod policy;
 mod report;
 mod requests;
@@ -35,6 +39,7 @@ mod rules;
 mod samples;
 mod schema;
 mod serde_attrs;
+mod serde_functions;
 mod slips;
 mod stack;
 mod stream_agreement;

@@ -13,6 +13,9 @@ use crate::schema::cache::Cache;
 /// Our note of `order(...)`, for the prompt and the dialects. It is in no schema that leaves here.
 pub(crate) const ORDER: &str = "x-contract-order";
 
+/// Our note on an optional key whose `null` does not mean what its absence does. It leaves here no more than [`ORDER`].
+pub(crate) const PATCH: &str = "x-contract-patch";
+
 #[derive(Debug)]
 pub(crate) struct Described {
     pub annotated: Schema,
@@ -71,6 +74,6 @@ impl Described {
 
 /// A schema without our own annotations.
 fn public(mut schema: Schema) -> Schema {
-    RecursiveTransform(|schema: &mut Schema| drop(schema.take(ORDER))).transform(&mut schema);
+    RecursiveTransform(|schema: &mut Schema| drop((schema.take(ORDER), schema.take(PATCH)))).transform(&mut schema);
     schema
 }

@@ -5,9 +5,41 @@ use serde_json::Value;
 
 use super::Edit;
 
-/// Puts a doc comment before whatever description `schema` has.
-pub fn documented(doc: &str, mut schema: Schema) -> Schema {
-    let doc = clean(doc);
+/// What the author says of a type, a variant or a field.
+#[derive(Clone, Copy, Debug)]
+pub struct Doc {
+    title: &'static str,
+    text: &'static str,
+    is_comment: bool,
+}
+
+impl Doc {
+    pub const NONE: Self = Self::description("");
+
+    pub const fn comment(text: &'static str) -> Self {
+        Self { title: "", text, is_comment: true }
+    }
+
+    /// Text that is sent as it is.
+    pub const fn description(text: &'static str) -> Self {
+        Self { title: "", text, is_comment: false }
+    }
+
+    pub const fn titled(self, title: &'static str) -> Self {
+        Self { title, ..self }
+    }
+
+    pub(crate) fn text(self) -> String {
+        if self.is_comment { clean(self.text) } else { self.text.to_owned() }
+    }
+}
+
+/// Puts `doc` before whatever description `schema` has.
+pub fn documented(doc: Doc, mut schema: Schema) -> Schema {
+    if !doc.title.is_empty() {
+        schema.insert("title".into(), doc.title.into());
+    }
+    let doc = doc.text();
     if !doc.is_empty() {
         let rest = schema.insert("description".into(), doc.into());
         if let Some(Value::String(rest)) = rest {
@@ -18,7 +50,7 @@ pub fn documented(doc: &str, mut schema: Schema) -> Schema {
 }
 
 /// A doc comment without the space that follows each `///`.
-pub(crate) fn clean(doc: &str) -> String {
+fn clean(doc: &str) -> String {
     let lines: Vec<_> = doc.lines().map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end()).collect();
     lines.join("\n").trim_start_matches('\u{feff}').trim().to_owned()
 }

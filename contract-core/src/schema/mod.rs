@@ -22,9 +22,8 @@ mod walk;
 
 pub(crate) use bounds::{Interval, Measure};
 pub(crate) use children::{Position, Role, Step, children, children_mut, children_under};
-pub(crate) use described::{Described, ORDER};
-pub(crate) use doc::clean;
-pub use doc::documented;
+pub(crate) use described::{Described, ORDER, PATCH};
+pub use doc::{Doc, documented};
 pub(crate) use edit::Edit;
 pub(crate) use order::{order_in_words, with_orders_in_words};
 pub(crate) use shrink::can_lose_items;

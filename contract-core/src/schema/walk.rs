@@ -8,7 +8,7 @@ use schemars::transform::{RecursiveTransform, Transform, transform_subschemas};
 use schemars::{Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value};
 
-use super::{Edit, documented};
+use super::{Doc, Edit, documented};
 
 const DEFS: &str = "#/$defs/";
 
@@ -28,16 +28,11 @@ pub struct Walk {
 
 impl Walk {
     /// The schema of the derived type `T`, or a reference to it.
-    pub fn named<T: 'static>(
-        &mut self,
-        name: &str,
-        doc: &str,
-        describe: &mut dyn FnMut(&mut Self) -> Schema,
-    ) -> Schema {
+    pub fn named<T: 'static>(&mut self, name: &str, doc: Doc, describe: &mut dyn FnMut(&mut Self) -> Schema) -> Schema {
         self.visit(TypeId::of::<T>(), name, doc, describe)
     }
 
-    fn visit(&mut self, id: TypeId, name: &str, doc: &str, describe: &mut dyn FnMut(&mut Self) -> Schema) -> Schema {
+    fn visit(&mut self, id: TypeId, name: &str, doc: Doc, describe: &mut dyn FnMut(&mut Self) -> Schema) -> Schema {
         let mut describe = |walk: &mut Self| documented(doc, describe(walk));
         if std::mem::take(&mut self.inline_next) {
             return describe(self);

@@ -19,6 +19,7 @@ pub const NAMES: &[&str] = &[
     "exists_in",
     "quote_from",
     "custom",
+    "from_str",
     "serde",
 ];
 
@@ -32,10 +33,14 @@ pub struct Checks {
 pub enum Reading {
     /// `serde`: through the type's `Deserialize`.
     Serde,
+    FromStr,
     /// `inner(...)`: with these checks on each item.
     Inner(Box<Checks>),
     /// `quote_from(source, by = sibling)`.
-    Quote { source: Box<Expr>, by: Option<Ident> },
+    Quote {
+        source: Box<Expr>,
+        by: Option<Ident>,
+    },
 }
 
 pub enum Check {
@@ -97,6 +102,7 @@ impl Checks {
                     pattern::translate(&source.value()).map_err(|why| syn::Error::new_spanned(&source, why))?,
                 )
             }
+            "from_str" => return self.set_reading(entry.flag()?, Reading::FromStr),
             "serde" => return self.set_reading(entry.flag()?, Reading::Serde),
             "quote_from" => {
                 let reading = entry

@@ -9,7 +9,7 @@ mod entry;
 mod pattern;
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, Ident, LitStr, Meta, Path, Token, Type, WherePredicate};
@@ -19,8 +19,8 @@ pub use checks::{Bounds, Check, Checks, Reading};
 use entry::Entry;
 pub use pattern::Pattern;
 
-const ON_FIELDS: &[&str] = &["required_if", "partial"];
-const ON_VARIANTS: &[&str] = &["order", "rule", "allow_unknown_fields"];
+const ON_FIELDS: &[&str] = &["required", "required_if", "wire", "hide_default", "partial", "description", "title"];
+const ON_VARIANTS: &[&str] = &["order", "rule", "allow_unknown_fields", "description", "title"];
 const ON_TYPES: &[&str] = &["name", "context", "example", "ignore_case", "crate", "bound", "partial"];
 
 /// Attributes that only a type takes.
@@ -51,7 +51,12 @@ pub struct ShapeAttrs {
 #[derive(Default)]
 pub struct FieldAttrs {
     pub checks: Checks,
+    /// The key must be there, even if its value may be null.
+    pub required: Option<Ident>,
     pub required_if: Vec<(Ident, Expr)>,
+    /// The type that the value must meet before a function of the user's reads it.
+    pub wire: Option<Type>,
+    pub hide_default: Option<Ident>,
     pub partial: Option<Ident>,
 }
 
@@ -110,6 +115,7 @@ impl ShapeAttrs {
             }
             "rule" => self.rules.push(entry.parse_with("rule(a <= b, \"message\")", |input| rule(&entry.key, input))?),
             "allow_unknown_fields" => self.open = Some(entry.flag()?),
+            "description" | "title" => drop(text(&entry)?),
             _ => self.checks.add(entry, known, errors)?,
         }
         Ok(())
@@ -126,6 +132,10 @@ impl FieldAttrs {
                     condition.map(|condition| this.required_if.push(condition))
                 }
                 "partial" => entry.flag().map(|flag| this.partial = Some(flag)),
+                "required" => entry.flag().map(|flag| this.required = Some(flag)),
+                "wire" => entry.parse("wire(Type)").map(|ty| this.wire = Some(ty)),
+                "hide_default" => entry.flag().map(|flag| this.hide_default = Some(flag)),
+                "description" | "title" => text(&entry).map(drop),
                 _ => this.checks.add(entry, &[ON_FIELDS], errors),
             };
             errors.keep(result);
@@ -177,8 +187,16 @@ fn example(entry: &Entry) -> syn::Result<Example> {
     }
 }
 
-/// The doc comment as an expression, which lets `#[doc = include_str!(...)]` through.
+fn text(entry: &Entry) -> syn::Result<Expr> {
+    entry.value(&format!("{} = \"...\"", entry.key))
+}
+
+/// The title, and the description or else the doc comment, as an expression of type `Doc`. That lets
+/// `#[doc = include_str!(...)]` through.
 pub fn doc(attrs: &[Attribute]) -> TokenStream {
+    // Mistakes are reported where the item's other attributes are parsed.
+    let entries = entry::all(attrs, &mut Errors::default());
+    let given = |key: &str| entries.iter().find(|entry| entry.key == key).and_then(|entry| text(entry).ok());
     let lines: Vec<_> = attrs
         .iter()
         .filter_map(|attr| match &attr.meta {
@@ -186,9 +204,12 @@ pub fn doc(attrs: &[Attribute]) -> TokenStream {
             _ => None,
         })
         .collect();
-    match lines.as_slice() {
-        [] => quote!(""),
-        [line] => line.to_token_stream(),
-        _ => quote!(__p::concat!(#(#lines, "\n"),*)),
-    }
+    let doc = match (given("description"), lines.as_slice()) {
+        (Some(text), _) => quote!(__p::Doc::description(#text)),
+        (None, []) => quote!(__p::Doc::NONE),
+        (None, [line]) => quote!(__p::Doc::comment(#line)),
+        _ => quote!(__p::Doc::comment(__p::concat!(#(#lines, "\n"),*))),
+    };
+    let title = given("title").into_iter();
+    quote!(#doc #(.titled(#title))*)
 }

@@ -24,6 +24,7 @@ mod identify;
 mod keys;
 mod partial;
 mod reader;
+mod rules;
 mod shape;
 mod tools;
 mod validate;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::Fields;
 use crate::decode::shape::{Shape, Tagging, Variant, Variants};
-use crate::schema::{Edit, Walk, clean, documented};
+use crate::schema::{Doc, Edit, Walk, documented};
 
 impl Variants {
     /// `data` describes the variant with the given index. It gives `None` for a unit variant.
@@ -43,8 +43,8 @@ impl Variants {
             }
             (Tagging::Adjacent(shape), data) => {
                 let (mut fields, unit) = (Fields::new(shape), data.is_none());
-                fields.push("", Schema::try_from(tag).unwrap_or_default(), false);
-                fields.push("", data.unwrap_or_else(|| json_schema!({ "type": "null" })), unit);
+                fields.push(Doc::NONE, Schema::try_from(tag).unwrap_or_default(), false);
+                fields.push(Doc::NONE, data.unwrap_or_else(|| json_schema!({ "type": "null" })), unit);
                 fields.finish()
             }
         }
@@ -60,7 +60,7 @@ fn names<'v>(variants: impl Iterator<Item = &'v Variant> + Clone) -> Schema {
     let values: Vec<_> = variants.clone().map(|variant| variant.name.text).collect();
     let mut schema = json_schema!({ "type": "string", "enum": values });
     for variant in variants {
-        let doc = clean(variant.doc);
+        let doc = variant.doc.text();
         if !doc.is_empty() {
             schema.note(&format!("{}: {doc}", Value::from(variant.name.text)));
         }

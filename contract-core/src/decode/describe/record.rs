@@ -10,7 +10,7 @@ use crate::decode::cursor::{Cursor, NOWHERE};
 use crate::decode::reader::Reader;
 use crate::decode::rules::{Id, ToLiteral, equals};
 use crate::decode::shape::Shape;
-use crate::schema::{Edit, ORDER, Walk, documented};
+use crate::schema::{Doc, Edit, ORDER, Walk, documented};
 
 /// Tells the model of each `rule(...)` beforehand.
 pub fn with_rules(mut schema: Schema, rules: &[&str]) -> Schema {
@@ -66,13 +66,13 @@ impl Fields {
         walk: &mut Walk,
         ctx: &C,
         reader: &R,
-        doc: &str,
+        doc: Doc,
         absent: Option<R::Value>,
     ) {
         self.push(doc, reader.describe(walk, ctx), absent.is_some());
     }
 
-    pub(super) fn push(&mut self, doc: &str, schema: Schema, optional: bool) {
+    pub(super) fn push(&mut self, doc: Doc, schema: Schema, optional: bool) {
         let key = self.key(self.added);
         self.added += 1;
         self.properties.insert(key.into(), documented(doc, schema).into());
@@ -87,7 +87,7 @@ impl Fields {
         walk: &mut Walk,
         ctx: &C,
         reader: &R,
-        doc: &str,
+        doc: Doc,
         default: &R::Value,
     ) {
         // What the default must pass may depend on the context, even where no keyword does.

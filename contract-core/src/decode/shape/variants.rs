@@ -10,6 +10,7 @@ use crate::decode::hints;
 use crate::json::{KeySet, Name};
 use crate::report::Code;
 use crate::report::text::quoted;
+use crate::schema::Doc;
 
 /// The variants of an enum.
 #[derive(Debug)]
@@ -26,7 +27,7 @@ pub struct Variants {
 #[derive(Debug)]
 pub struct Variant {
     pub name: Name,
-    pub doc: &'static str,
+    pub doc: Doc,
     pub unit: bool,
 }
 

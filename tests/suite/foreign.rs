@@ -1,0 +1,1 @@
+//! `#[contract(serde)]` holds a value to the schema that the model is shown.

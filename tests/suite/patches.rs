@@ -1,0 +1,1 @@
+//! An absent key, a null and a default.

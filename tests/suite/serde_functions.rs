@@ -1,0 +1,1 @@
+//! Fields that are read by a function, and flattened fields.
