@@ -11,7 +11,7 @@ use crate::exchange::{
     Answer, Ask, Call, Called, Calls, Definition, Input, Received, Reply, SetupError, ToolSet, Toolbox,
 };
 use crate::interop;
-use crate::report::{Rejection, Stop};
+use crate::report::{Rejection, Stop, StopClass};
 use crate::schema::Described;
 
 /// A type that a model's reply must become: its schema, its prompt and its check.
@@ -117,6 +117,20 @@ pub trait Contract: Root {
         Self: Decode<C>,
     {
         interop::check_parsed(arguments, context)
+    }
+
+    /// Loads a value that was stored as JSON by serde, under today's rules. Each [`Quote`](crate::Quote)
+    /// must stand at its span in its source. Pass `&()` for no context.
+    ///
+    /// The order of keys is not checked, as it is serde's and not the model's.
+    fn check_stored<C: ?Sized>(json: &str, context: &C) -> Result<Self, Rejection>
+    where
+        Self: Decode<C>,
+    {
+        check(json, Stop::new(StopClass::Clean, ""), &Limits::DEFAULT.any_order(), |cursor| {
+            cursor.lookups.is_stored = true;
+            Self::decode(cursor, context)
+        })
     }
 
     /// Starts a request to a model. `input` is a string or a history of messages.

@@ -79,6 +79,10 @@ pub use api::{ContextFree, Contract, Tools};
 /// | `exists_in(ids)` | An id that exists. The ids are never sent |
 /// | `quote_from(source)`, `quote_from(sources, by = sibling)` | Occurs in that [`Source`] |
 /// | `custom(path)` | Your `fn(&T, &Context) -> Result<(), impl Display>` |
+/// | `required`, `hide_default` | The key must be there, even as null; the model is not told the default |
+/// | `description = "..."`, `title = "..."` | Sent in place of the doc comment. Types and variants take them too |
+/// | `from_str` | A string, read by the type's `FromStr` |
+/// | `wire(Type)` | The JSON that the field's serde function or `Deserialize` takes |
 /// | `serde` | A foreign type, read by its `Deserialize` and described by its `JsonSchema` |
 ///
 /// | On a type | Meaning |

@@ -105,7 +105,7 @@ contracts! {
 
     pub struct Tuples { pair: (u8, String), one: (bool,), point: Option<Point> }
 
-    pub struct Pointers { a: Box<Row>, b: Arc<str>, c: Rc<Option<u8>>, d: Cow<'static, str>, e: Option<Option<bool>> }
+    pub struct Pointers { a: Box<Row>, b: Arc<str>, c: Rc<Option<u8>>, d: Cow<'static, str>, e: Option<Box<Option<bool>>> }
 
     /// How soon.
     #[contract(range(min = 1, max = 5))]

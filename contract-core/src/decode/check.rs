@@ -27,6 +27,12 @@ pub(crate) fn check<'a, T>(
     }
 }
 
+/// The value of a small text of our own, if it passes.
+pub(crate) fn read_alone<'a, T>(json: &'a str, read: impl FnOnce(&mut Cursor<'a>) -> Option<T>) -> Option<T> {
+    let mut cursor = Cursor::new(json, &Limits::DEFAULT);
+    read(&mut cursor).filter(|_| cursor.clean_since(Mark(0)))
+}
+
 /// The rejection of a reply that starts with `prefix`, if no continuation could pass.
 pub(crate) fn check_prefix<'a, T>(
     prefix: &'a str,

@@ -13,6 +13,7 @@
 pub(crate) mod check;
 pub(crate) mod cursor;
 pub(crate) mod describe;
+pub(crate) mod function;
 mod halt;
 pub(crate) mod hints;
 pub(crate) mod identity;

@@ -9,6 +9,7 @@ use schemars::Schema;
 
 use super::Decode;
 use super::cursor::{Cursor, NOWHERE};
+use super::identity::Identity;
 use super::rules::Rule;
 use crate::schema::{Edit, Walk};
 
@@ -16,6 +17,8 @@ use crate::schema::{Edit, Walk};
 pub trait Reader<C: ?Sized> {
     type Value;
     const NULLABLE: bool = false;
+    /// Whether the value is an `Option<Option<T>>`.
+    const IS_PATCH: bool = false;
 
     fn read(&self, cursor: &mut Cursor<'_>, ctx: &C) -> Option<Self::Value>;
     fn describe(&self, walk: &mut Walk, ctx: &C) -> Schema;
@@ -30,6 +33,16 @@ pub trait Reader<C: ?Sized> {
     /// See [`Decode::from_text_so_far`].
     fn from_text_so_far(_text: String) -> Option<Self::Value> {
         None
+    }
+
+    /// See [`Decode::absent`]. Only a reader without rules knows this.
+    fn absent(&self, _: &C) -> Option<Self::Value> {
+        None
+    }
+
+    /// See [`Decode::identify`]. Only a reader without rules knows this.
+    fn identify(&self, _value: &Self::Value, identity: &mut Identity, _: &C) {
+        identity.add_opaque();
     }
 
     fn takes_null(&self, _: &C) -> bool {
@@ -50,25 +63,33 @@ pub trait Reader<C: ?Sized> {
     }
 }
 
+/// Every use of a field's reader goes through this. If its type cannot be read, they all fail with the
+/// same words here, and the compiler shows that error once.
+#[inline(always)]
+pub fn reader<'r, C: ?Sized, R: Reader<C>>(_: &C, reader: &'r R) -> &'r (impl Reader<C, Value = R::Value> + use<C, R>) {
+    reader
+}
+
 /// A field without rules.
 pub struct Plain<T>(PhantomData<fn() -> T>);
 
 impl<T> Plain<T> {
     pub const NEW: Self = Self(PhantomData);
-
-    /// [`Decode::absent`], with the context's type inferred.
-    #[inline]
-    pub fn absent<C: ?Sized>(_: &C) -> Option<T>
-    where
-        T: Decode<C>,
-    {
-        T::absent()
-    }
 }
 
 impl<T: Decode<C>, C: ?Sized> Reader<C> for Plain<T> {
     type Value = T;
     const NULLABLE: bool = T::NULLABLE;
+    const IS_PATCH: bool = T::OPTIONS > 1;
+
+    #[inline]
+    fn absent(&self, _: &C) -> Option<T> {
+        T::absent()
+    }
+
+    fn identify(&self, value: &T, identity: &mut Identity, ctx: &C) {
+        value.identify(identity, ctx);
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(&self, cursor: &mut Cursor<'_>, ctx: &C) -> Option<T> {
@@ -117,6 +138,27 @@ impl<R: Reader<C>, C: ?Sized> Reader<C> for Nullable<R> {
         if let Some(value) = value {
             self.0.validate(value, cursor, ctx);
         }
+    }
+}
+
+/// An `Option<Option<T>>` with rules. `R` reads the inner `Option`, as the outer is for an absent key.
+pub struct Patch<R>(R);
+
+impl<R: Reader<C>, C: ?Sized> Reader<C> for Patch<R> {
+    type Value = Option<R::Value>;
+    const NULLABLE: bool = true;
+    const IS_PATCH: bool = true;
+
+    fn read(&self, cursor: &mut Cursor<'_>, ctx: &C) -> Option<Self::Value> {
+        self.0.read(cursor, ctx).map(Some)
+    }
+
+    fn describe(&self, walk: &mut Walk, ctx: &C) -> Schema {
+        self.0.describe(walk, ctx)
+    }
+
+    fn validate(&self, value: &Self::Value, cursor: &mut Cursor<'_>, ctx: &C) {
+        value.iter().for_each(|value| self.0.validate(value, cursor, ctx));
     }
 }
 
@@ -170,7 +212,8 @@ impl<R: Reader<C>, U: Rule<R::Value>, C: ?Sized> Reader<C> for Ruled<R, U> {
 }
 
 /// Finds out whether a field's type is an `Option`, through aliases and for foreign types too.
-/// An inherent method wins over a trait's, so [`Bare`] serves whatever is not one.
+/// An inherent method wins over a trait's, and one that takes `self` over one that takes `&self`,
+/// so [`Bare`] serves whatever is not one.
 pub struct Probe<T>(PhantomData<fn() -> T>);
 
 impl<T> Probe<T> {
@@ -185,15 +228,26 @@ impl<T> Probe<Option<T>> {
     }
 
     #[inline]
-    pub fn rules(self) -> Rules<T, Plain<T>, 1> {
-        Rules::new(Plain::NEW)
-    }
-
-    #[inline]
     pub fn when_absent(self) -> Option<Option<T>> {
         Some(None)
     }
 }
+
+impl<T> Probe<Option<Option<T>>> {
+    #[inline]
+    pub fn rules(self) -> Rules<T, Plain<T>, 2> {
+        Rules::new(Plain::NEW)
+    }
+}
+
+pub trait Optional<T>: Sized {
+    #[inline]
+    fn rules(self) -> Rules<T, Plain<T>, 1> {
+        Rules::new(Plain::NEW)
+    }
+}
+
+impl<T> Optional<T> for Probe<Option<T>> {}
 
 pub trait Bare<T>: Sized {
     const IS_OPTION: bool = false;
@@ -203,7 +257,7 @@ pub trait Bare<T>: Sized {
     }
 
     #[inline]
-    fn rules(self) -> Rules<T, Plain<T>, 0> {
+    fn rules(&self) -> Rules<T, Plain<T>, 0> {
         Rules::new(Plain::NEW)
     }
 
@@ -242,5 +296,12 @@ impl<T, R> Rules<T, R, 1> {
     #[inline]
     pub fn finish(self) -> Nullable<R> {
         Nullable(self.0)
+    }
+}
+
+impl<T, R> Rules<T, R, 2> {
+    #[inline]
+    pub fn finish(self) -> Patch<Nullable<R>> {
+        Patch(Nullable(self.0))
     }
 }

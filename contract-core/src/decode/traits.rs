@@ -15,7 +15,7 @@ use crate::schema::Walk;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be read from a reply with the context `{C}`",
     label = "not a contract type here",
-    note = "for a type of your own, add `#[derive(Contract)]`; for another crate's, mark the field `#[contract(serde)]`",
+    note = "for a type of your own, add `#[derive(Contract)]`; for another crate's, turn on our feature of that name, or mark the field `#[contract(from_str)]` or `#[contract(serde)]`",
     note = "a `Quote` needs `quote_from(...)`, or `inner(quote_from(...))` in a list",
     note = "a type that holds one with `context(...)` must declare that context too, and is used through `check_with`, `schema_with` and `.context(...)`"
 )]
@@ -23,6 +23,10 @@ pub trait Decode<C: ?Sized = ()>: Sized + 'static {
     /// Whether `null` is a value of this type, and so does not ask for a field's default.
     #[doc(hidden)]
     const NULLABLE: bool = false;
+
+    /// How many `Option`s the type is, one inside the other.
+    #[doc(hidden)]
+    const OPTIONS: u8 = 0;
 
     /// Consumes one value, whatever is wrong with it. `Some` does not mean that it passed: only
     /// the cursor knows that.
@@ -35,6 +39,17 @@ pub trait Decode<C: ?Sized = ()>: Sized + 'static {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_up_to(cursor: &mut Cursor<'_>, ctx: &C, _items: usize) -> Option<Self> {
         Self::decode(cursor, ctx)
+    }
+
+    /// [`decode`](Self::decode) for a flattened field. `has_keys` tells whether any of its keys is there.
+    #[doc(hidden)]
+    fn decode_flattened(cursor: &mut Cursor<'_>, ctx: &C, _has_keys: &dyn Fn(&Cursor<'_>) -> bool) -> Option<Self> {
+        Self::decode(cursor, ctx)
+    }
+
+    #[doc(hidden)]
+    fn describe_flattened(walk: &mut Walk, ctx: &C) -> Schema {
+        Self::describe(walk, ctx)
     }
 
     #[doc(hidden)]
@@ -79,8 +94,7 @@ pub struct Example {
 #[diagnostic::on_unimplemented(
     message = "the keys of `{Self}` cannot be merged into another object",
     label = "not a struct with named fields that derives `Contract`",
-    note = "`#[serde(flatten)]` and the newtype variants of an enum with `#[serde(tag)]` need such a struct",
-    note = "give a map, an enum or an `Option` a key of its own"
+    note = "a newtype variant of an enum with `#[serde(tag)]` needs such a struct; give anything else a named field"
 )]
 pub trait Record {
     const SHAPE: &'static Shape;

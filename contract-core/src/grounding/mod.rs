@@ -113,6 +113,15 @@ impl Source {
         Some(Quote::new(&self.text[start..end], start))
     }
 
+    /// Whether `quote` is this source's own words at its span, and a match that could be found today.
+    pub(crate) fn has_quote(&self, quote: &Quote) -> bool {
+        let span = quote.span();
+        self.text.get(span.clone()) == Some(quote.as_str())
+            && !is_blank(quote)
+            && boundary::may_start(&self.text, span.start, sign::opens(quote))
+            && boundary::may_end(&self.text, span.end)
+    }
+
     /// A short passage that resembles `quote`. It words a hint and never decides a match.
     pub(crate) fn nearest(&self, quote: &str) -> Option<&str> {
         hint::nearest(self.original(), self.folded(), quote)

@@ -94,8 +94,8 @@ fn object(fields: &Fields, shape: &TokenStream) -> TokenStream {
     }
     let flattened =
         fields.all.iter().enumerate().filter(|(_, field)| field.role == Role::Flattened).map(|(index, field)| {
-            let (slot, reader) = (slot(index), reader::plain(&field.ty));
-            code_at!(field.ty => let #slot = __object.read_flattened(__cursor, __ctx, #reader);)
+            let (slot, ty) = (slot(index), &field.ty);
+            code_at!(ty => let #slot = __object.read_flattened::<#ty, _>(__cursor, __ctx);)
         });
     let optional = fields.order.iter().map(|&index| &fields.all[index]).map(|field| {
         let reader = reader::of(field, fields, Siblings::Unread);

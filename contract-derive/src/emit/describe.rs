@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 
 use super::reader::{self, Siblings};
-use crate::model::{Field, Fields, Role, Style};
+use crate::model::{Default, Field, Fields, Role, Style};
 
 pub fn fields(fields: &Fields, shape: &TokenStream) -> TokenStream {
     let items = fields.read().map(|(_, field)| {
@@ -35,12 +35,9 @@ fn object(fields: &Fields, shape: &TokenStream) -> TokenStream {
         match (field.role, reader::default(field)) {
             (Role::Skipped, _) => code!(),
             (Role::Flattened, _) => {
-                let schema = schema(field, fields);
-                code!(__fields.merge(__walk.inlined(|__walk| #schema));)
+                code_at!(ty => __fields.merge(__walk.inlined(|__walk| <#ty as __p::Decode<_>>::describe_flattened(__walk, __ctx)));)
             }
-            (Role::Read, Some(default)) => {
-                code_at!(ty => __fields.add_defaulted(__walk, __ctx, #reader, #doc, &#default);)
-            }
+            (Role::Read, Some(default)) => defaulted(field, &reader, &default),
             (Role::Read, None) => {
                 let absent = reader::absent(field);
                 code_at!(ty => __fields.add(__walk, __ctx, #reader, #doc, #absent);)
@@ -56,11 +53,34 @@ fn object(fields: &Fields, shape: &TokenStream) -> TokenStream {
         code_at!(wanted => __fields.required_if::<#ty>(#position, #other, #wanted, #unwritten);)
     });
     let default = reader::container_default(fields);
+    let again = default.as_ref().map(|default| code!(let __again = { #default __default };));
     code!({
         #default
+        #again
         let mut __fields = __p::Fields::new(#shape);
         #(#properties)*
         #(#conditions)*
         __fields.finish()
     })
+}
+
+fn defaulted(field: &Field, reader: &TokenStream, default: &TokenStream) -> TokenStream {
+    let Field { doc, ty, member, .. } = field;
+    let again = if let Some(Default::OfContainer(_)) = field.default { &code!(__again.#member) } else { default };
+    let shown =
+        if field.hides_default { code!(__p::None) } else { code!(__p::Some((&#again, __p::Guess(__value).json()))) };
+    // A function may give another value tomorrow, so a schema that shows its value is not kept.
+    let is_fixed = field.hides_default || matches!(field.default, Some(Default::Own(None)));
+    let varies = (!is_fixed).then(|| code!(__walk.varies();));
+    let identify = super::identify::field_value(&code!(__value), field);
+    code_at! { ty => {
+        let __value: &#ty = &#default;
+        #varies
+        __fields.add_defaulted(__walk, __ctx, #reader, #doc, &__p::FieldDefault {
+            value: __value,
+            is_none: <__p::Probe<#ty>>::NEW.lacks(__value),
+            identify: &|__value: &#ty, __identity| #identify,
+            shown: #shown,
+        });
+    }}
 }

@@ -52,8 +52,11 @@ pub fn parts(head: &Head<'_>, impls: &Impls, data: &Enum) -> Parts {
     let (decode, keys) = if names_only {
         (body(code!(__VARIANTS.read_name(__cursor)?)), keys::of_unit_enum(impls, data))
     } else {
-        let body = body(code!(__index));
-        (code!(#assertions __VARIANTS.read(__cursor, |__cursor, __index| #body)), code!())
+        let (body, flatten) = (body(code!(__index)), impls.plain(code!(__p::Flatten), code!()));
+        (
+            code!(#assertions __VARIANTS.read(__cursor, |__cursor, __index| #body)),
+            code!(#flatten { const SHAPE: &'static __p::Shape = &__p::Shape::REST; }),
+        )
     };
     let (table, skipped) = (table(head, data), data.skips.then(|| code!(_ => {})));
     Parts {

@@ -108,10 +108,15 @@ impl Impls {
             if matches!(field.default, Some(Default::Own(None))) {
                 self.defaults.push(code!(#ty: __p::Default));
             }
-            if field.role == Role::Flattened || shares_with_tag && matches!(fields.style, Style::Newtype { .. }) {
+            if field.role == Role::Flattened {
+                self.records.push(code!(#ty: __p::Flatten));
+            } else if shares_with_tag && matches!(fields.style, Style::Newtype { .. }) {
                 self.records.push(code!(#ty: __p::Record));
             }
-            if field.role != Role::Skipped && field.checks.is_foreign() {
+            if let Some(with) = &field.with {
+                self.bound_read(&with.wire);
+                self.bounds.extend(used.types.iter().map(|ty| code!(#ty: __p::DeserializeOwned)));
+            } else if field.role != Role::Skipped && field.checks.is_foreign() {
                 self.bounds.extend(used.types.iter().map(|ty| code!(#ty: __p::DeserializeOwned + __p::JsonSchema)));
             } else if field.role != Role::Skipped {
                 self.bound_read(ty);

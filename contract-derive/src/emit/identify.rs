@@ -1,28 +1,39 @@
 //! The body that tells what a finished value means, for `unique`.
 
 use proc_macro2::TokenStream;
+use quote::ToTokens;
 
-use super::validate;
+use super::{reader, validate};
 use crate::attr::{Checks, Reading};
-use crate::model::{Fields, binding};
+use crate::model::{Field, Fields, binding};
 
 /// Statements for fields that [`validate::pattern`] has bound.
 pub fn fields(fields: &Fields) -> TokenStream {
     let statements = validate::validated(fields).map(|(index, field)| {
-        let mut binding = binding(index);
-        // rustc blames this argument for a type that cannot be read.
-        binding.set_span(binding.span().located_at(syn::spanned::Spanned::span(&field.ty)));
-        let call = value(&code!(#binding), &field.checks);
+        let call = field_value(&binding(index).into_token_stream(), field);
         code!(#call;)
     });
     statements.collect()
 }
 
-/// A quote or a foreign value has no decoder of its own.
-pub fn value(value: &TokenStream, checks: &Checks) -> TokenStream {
-    if checks.levels().any(|checks| matches!(checks.reading, Some((_, Reading::Serde | Reading::Quote { .. })))) {
-        code!(__p::Hashed(#value).identify(__identity))
-    } else {
-        code_at!(value => __p::Decode::identify(#value, __identity, __ctx))
+pub fn field_value(value: &TokenStream, field: &Field) -> TokenStream {
+    if field.with.is_some() || !has_decoder(&field.checks) {
+        return by_hash(value);
     }
+    let reader = reader::plain(&field.ty);
+    code!(__p::Reader::identify(#reader, #value, __identity, __ctx))
+}
+
+/// For an item of a list with these checks.
+pub fn value(value: &TokenStream, checks: &Checks) -> TokenStream {
+    if has_decoder(checks) { code!(__p::Decode::identify(#value, __identity, __ctx)) } else { by_hash(value) }
+}
+
+fn by_hash(value: &TokenStream) -> TokenStream {
+    code!(__p::Hashed(#value).identify(__identity))
+}
+
+/// A quote or a foreign value has none.
+fn has_decoder(checks: &Checks) -> bool {
+    checks.levels().all(|checks| matches!(checks.reading, None | Some((_, Reading::Inner(_)))))
 }

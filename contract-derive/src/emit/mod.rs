@@ -163,7 +163,7 @@ fn structure(head: &Head<'_>, impls: &Impls, fields: &Fields) -> Parts {
             let ty = &field.ty;
             let nullable = takes_null(impls, field);
             parts.more_items = code!(const NULLABLE: __p::bool = #nullable;);
-            if transparent && fields.rules.is_empty() {
+            if transparent && fields.rules.is_empty() && field.with.is_none() {
                 let (value, built) = (crate::model::binding(index), decode::construct(&path, fields));
                 parts.more_items.extend(code! {
                     fn absent() -> __p::Option<Self> {
@@ -189,6 +189,7 @@ fn structure(head: &Head<'_>, impls: &Impls, fields: &Fields) -> Parts {
 fn takes_null(impls: &Impls, field: &Field) -> TokenStream {
     let (ty, context) = (&field.ty, impls.context());
     match field.checks.reading {
+        _ if field.with.is_some() => code!(<__p::Probe<#ty>>::IS_OPTION),
         None => code_at!(ty => <#ty as __p::Decode<#context>>::NULLABLE),
         Some(_) => code!(<__p::Probe<#ty>>::IS_OPTION),
     }

@@ -5,7 +5,7 @@ use syn::{Expr, Ident, Type};
 
 use super::rules::call;
 use crate::attr::{Check, Checks, Reading};
-use crate::model::{Default, Field, Fields, local};
+use crate::model::{Default, Field, Fields, With, local};
 
 /// Whether the field's siblings have been read, so that one can name the document of a quote.
 #[derive(Clone, Copy)]
@@ -15,12 +15,12 @@ pub enum Siblings {
 }
 
 pub fn plain(ty: &Type) -> TokenStream {
-    code_at!(ty => &<__p::Plain<#ty>>::NEW)
+    code_at!(ty => __p::reader(__ctx, &<__p::Plain<#ty>>::NEW))
 }
 
 pub fn of(field: &Field, fields: &Fields, siblings: Siblings) -> TokenStream {
     let ty = &field.ty;
-    if field.checks.first().is_none() {
+    if field.checks.first().is_none() && field.with.is_none() {
         return plain(ty);
     }
     let within = |source: &Expr| match (field.chosen_by, siblings) {
@@ -34,8 +34,14 @@ pub fn of(field: &Field, fields: &Fields, siblings: Siblings) -> TokenStream {
             code!(__p::NamedBy(#key))
         }
     };
-    let reader = ruled(&code_at!(ty => <__p::Probe<#ty>>::NEW), &field.checks, &within);
-    code_at!(ty => &#reader)
+    let reader = ruled(&code_at!(ty => <__p::Probe<#ty>>::NEW), &field.checks, field.with.is_some(), &within);
+    let Some(With { wire, function }) = &field.with else { return code_at!(ty => __p::reader(__ctx, &#reader)) };
+    let wire = match &field.checks.reading {
+        Some((key, Reading::Serde)) => code_at!(key => <__p::Probe<#wire>>::NEW.rules().serde().finish()),
+        _ => code!(<__p::Plain<#wire>>::NEW),
+    };
+    let function = code_at!(function => |__json| #function(__json));
+    code_at!(ty => __p::reader(__ctx, &__p::With::<#ty, _, _> { wire: #wire, function: #function, rules: #reader }))
 }
 
 /// The variable that holds a field's value once it has passed.
@@ -47,7 +53,12 @@ pub fn slot(field: usize) -> Ident {
 pub fn absent(field: &Field) -> TokenStream {
     let ty = &field.ty;
     match field.checks.first() {
-        None => code_at!(ty => <__p::Plain<#ty>>::absent(__ctx)),
+        // As with serde, a field that a function reads needs its key or a default.
+        _ if field.required || field.with.is_some() => code!(__p::None::<#ty>),
+        None => {
+            let reader = plain(ty);
+            code_at!(ty => __p::Reader::absent(#reader, __ctx))
+        }
         Some(_) => code_at!(ty => <__p::Probe<#ty>>::NEW.when_absent()),
     }
 }
@@ -76,19 +87,21 @@ pub fn apart(value: &TokenStream) -> TokenStream {
     code!({ let __value = #value; __value })
 }
 
-fn ruled(probe: &TokenStream, checks: &Checks, within: &dyn Fn(&Expr) -> TokenStream) -> TokenStream {
+/// `is_given` tells that a function reads the value, and the rules only judge it.
+fn ruled(probe: &TokenStream, checks: &Checks, is_given: bool, within: &dyn Fn(&Expr) -> TokenStream) -> TokenStream {
     // The user's code comes last, and runs only on a value that has passed all else.
     let (custom, builtin): (Vec<_>, Vec<_>) =
         checks.list.iter().partition(|(_, check)| matches!(check, Check::Custom(_)));
     let [custom, builtin] = [custom, builtin]
         .map(|list| list.into_iter().map(|(key, check)| call(key, check, checks)).collect::<TokenStream>());
     let calls = match &checks.reading {
+        None | Some((_, Reading::Serde)) if is_given => code!(.given() #builtin),
         None => builtin,
         Some((key, Reading::Serde)) => code_at!(key => .serde() #builtin),
         Some((key, Reading::FromStr)) => code_at!(key => .parsed() #builtin),
         Some((key, Reading::Inner(inner))) => {
             // Not a closure, which could not return a reader that borrows a temporary.
-            let item = ruled(&code_at!(probe => #probe.rules().item()), inner, within);
+            let item = ruled(&code_at!(probe => #probe.rules().item()), inner, false, within);
             code_at!(key => .inner(#item) #builtin)
         }
         Some((key, Reading::Quote { source, .. })) => {

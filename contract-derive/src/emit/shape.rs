@@ -18,7 +18,10 @@ pub fn table(fields: &Fields) -> TokenStream {
         let (slot, sibling) = (fields.slot(index), fields.slot(field.chosen_by?));
         Some(code!((#slot, #sibling)))
     });
-    let flattened = fields.all.iter().filter(|field| field.role == Role::Flattened).map(|field| of_type(&field.ty));
+    let flattened = fields.all.iter().filter(|field| field.role == Role::Flattened).map(|field| {
+        let ty = &field.ty;
+        code_at!(ty => <#ty as __p::Flatten>::SHAPE)
+    });
     code! {
         &__p::Shape {
             fields: &[#(#names),*],
@@ -26,6 +29,7 @@ pub fn table(fields: &Fields) -> TokenStream {
             waits: &[#(#waits),*],
             flattened: &[#(#flattened),*],
             open: #open,
+            takes_rest: false,
         }
     }
 }

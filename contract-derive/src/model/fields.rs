@@ -95,6 +95,12 @@ fn apply(fields: &mut Fields, index: usize, mut attrs: FieldAttrs, has_context: 
     resolve(&mut attrs.checks, &mut scope, errors);
     fields.varies |= scope.varies;
     let field = &mut fields.all[index];
+    if let Some(required) = attrs.required.as_ref().filter(|_| field.default.is_some()) {
+        errors.at(required, "a key that is required has no use for a default; keep one");
+    }
+    field.required = attrs.required.is_some();
+    field.hides_default |= attrs.hide_default.is_some();
+    field.with = super::wire::settle(field, attrs.wire, &attrs.checks, errors);
     field.partial = attrs.partial;
     (field.checks, field.required_if, field.chosen_by) = (attrs.checks, required_if, chosen_by);
 }

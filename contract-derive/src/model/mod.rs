@@ -10,6 +10,7 @@ mod rule;
 mod scope;
 mod serde;
 mod tools;
+mod wire;
 
 use std::collections::BTreeMap;
 
@@ -96,6 +97,13 @@ pub struct Field {
     pub doc: TokenStream,
     pub role: Role,
     pub default: Option<Default>,
+    /// Whether the default is kept from the model.
+    pub hides_default: bool,
+    /// The function of `with` or `deserialize_with`, until [`Self::with`] is settled.
+    function: Option<syn::ExprPath>,
+    pub with: Option<With>,
+    /// Whether the key must be there even if its value may be null.
+    pub required: bool,
     pub checks: Checks,
     pub required_if: Vec<(usize, Expr)>,
     /// The field that names the document to quote from.
@@ -103,6 +111,13 @@ pub struct Field {
     pub vis: syn::Visibility,
     /// Set if the partial view shows this field by its own partial view.
     pub partial: Option<Ident>,
+}
+
+/// How a function reads a field.
+pub struct With {
+    /// What the JSON must meet first.
+    pub wire: Type,
+    pub function: syn::ExprPath,
 }
 
 #[derive(Clone, Copy, PartialEq)]

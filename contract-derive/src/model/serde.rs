@@ -91,7 +91,7 @@ fn enumeration(attrs: &attr::Container, variants: &[ast::Variant<'_>], errors: &
 }
 
 const WITH: &[&str] = &["with", "deserialize_with"];
-const WITH_ADVICE: &str = "no schema can be known for a function; use a type with `#[serde(try_from = \"...\")]`, or one that has `Deserialize` and `JsonSchema` with `#[contract(serde)]`";
+const WITH_ADVICE: &str = "put it on the variant's field";
 
 fn fields(style: ast::Style, fields: &[ast::Field<'_>], container: &attr::Container, errors: &mut Errors) -> Fields {
     let style = match style {
@@ -137,11 +137,6 @@ fn field(field: &ast::Field<'_>, style: Style, container: &attr::Container, erro
     if role == Role::Skipped && style == (Style::Newtype { transparent: false }) {
         refuse(written, &["skip", "skip_deserializing"], "the only field of a newtype cannot be skipped", errors);
     }
-    // serde also sets `deserialize_with` for a borrowed `Cow`. That passes, since `refuse` reports
-    // only attributes that were written.
-    if role != Role::Skipped && attrs.deserialize_with().is_some() {
-        refuse(written, WITH, WITH_ADVICE, errors);
-    }
     Field {
         member: field.member.clone(),
         ty: field.ty.clone(),
@@ -149,6 +144,11 @@ fn field(field: &ast::Field<'_>, style: Style, container: &attr::Container, erro
         doc: doc(written),
         role,
         default,
+        // What its author keeps out of serde's output may be a secret.
+        hides_default: attrs.skip_serializing() || attrs.serialize_with().is_some(),
+        function: attrs.deserialize_with().filter(|_| role != Role::Skipped).cloned(),
+        with: None,
+        required: false,
         checks: std::default::Default::default(),
         required_if: Vec::new(),
         chosen_by: None,

@@ -1,16 +1,19 @@
+use std::collections::BTreeMap;
+
 use contract_core::Contract;
 
 #[derive(Contract)]
-enum Kind {
-    Bug,
+struct Numbers {
+    #[serde(flatten)]
+    all: Vec<u8>,
 }
 
 #[derive(Contract)]
-struct Ticket {
+struct Two {
     #[serde(flatten)]
-    kind: Kind,
+    first: BTreeMap<String, u8>,
     #[serde(flatten)]
-    rest: std::collections::BTreeMap<String, u8>,
+    second: BTreeMap<String, bool>,
 }
 
 fn main() {}

@@ -4,6 +4,7 @@
 use std::any::TypeId;
 use std::collections::HashMap;
 
+use crate::decode::shape::Host;
 use crate::report::{Code, Kind};
 
 /// Bytes that may be read in vain: this many for each byte reached and each pass that one type asks
@@ -23,6 +24,8 @@ pub(crate) struct Backtracking {
     pub nesting: u32,
     /// The choice made for each nested enum, by type and offset. Without it, each level would double the work.
     pub choices: Option<Box<Choices>>,
+    /// The structs whose flattened enum or map is being read, outermost first.
+    pub hosts: Vec<Host>,
     spent: usize,
     furthest: usize,
     /// The most variants or flattened structs that one type has had.

@@ -8,5 +8,7 @@ pub(crate) struct Lookups<'a> {
     /// The input of the worked example that is being checked. Its quotes are held to this, and its
     /// ids to nothing.
     pub example: Option<&'a Source>,
+    /// Whether the text is a value as serde stored it, whose quotes have their spans.
+    pub is_stored: bool,
     pub indexes: Indexes,
 }

@@ -4,6 +4,7 @@ use schemars::{Schema, json_schema};
 use serde_json::{Value, json};
 
 use super::Fields;
+use super::record::{closed, is_open};
 use crate::decode::shape::{Shape, Tagging, Variant, Variants};
 use crate::schema::{Doc, Edit, Walk, documented};
 
@@ -35,7 +36,7 @@ impl Variants {
         match (&self.tagging, data) {
             (Tagging::External, data) => closed(json!({ name: data }), &[name]),
             (Tagging::Internal(key), data) => {
-                let open = data.as_ref().map_or(self.open, |data| data.get("additionalProperties").is_none());
+                let open = data.as_ref().map_or(self.open, |data| is_open(data));
                 let mut fields = Fields::new(Shape::empty(open));
                 fields.merge(closed(json!({ key.text: tag }), &[key.text]));
                 fields.merge(data.unwrap_or_default());
@@ -49,10 +50,6 @@ impl Variants {
             }
         }
     }
-}
-
-fn closed(properties: Value, required: &[&str]) -> Schema {
-    json_schema!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
 }
 
 /// A plain `enum`, which every provider takes. The variants' docs go into its description.

@@ -11,6 +11,7 @@ use super::Id;
 use super::length::NonEmpty;
 use super::membership::unknown_id;
 use crate::decode::cursor::{Cursor, NOWHERE};
+use crate::decode::function::unreadable;
 use crate::decode::reader::{Plain, Reader, Rules};
 use crate::decode::rules::Rule;
 use crate::decode::shape::{Object, missing_key};
@@ -217,6 +218,25 @@ impl<T, W: Within, R, const OPTIONS: u8> Grounded<T, W, R, OPTIONS> {
         quote
     }
 
+    /// Reads a [`Quote`] as serde wrote it, and holds it to its span.
+    fn read_stored<C: ?Sized>(&self, cursor: &mut Cursor<'_>, ctx: &C) -> Option<T>
+    where
+        T: Quoted,
+        R: Reader<C, Value = String>,
+    {
+        let at = cursor.json.pos();
+        cursor.skip();
+        let quote = serde_json::from_str::<Quote>(cursor.json.since(at));
+        let quote = quote.map_err(|error| unreadable(cursor, at, &error)).ok()?;
+        let text = quote.as_str().to_owned();
+        cursor.validating(at.into(), |cursor| self.text.validate(&text, cursor, ctx));
+        if !self.within.source().is_some_and(|source| source.has_quote(&quote)) {
+            let (span, source) = (quote.span(), self.within.describe());
+            cursor.fault(at, Code::Ungrounded, |_| format!("{} is not at bytes {span:?} of {source}", quoted(&text)));
+        }
+        Some(T::keep(text, quote))
+    }
+
     fn complaint(&self, text: &str, source: Option<&Source>) -> String {
         let mut message = format!("{} is not in {}; copy the words exactly", quoted(text), self.within.describe());
         if text.contains("...") || text.contains('…') {
@@ -239,6 +259,9 @@ impl<C: ?Sized, T: Quoted, W: Within, R: Reader<C, Value = String>, const OPTION
 
     fn read(&self, cursor: &mut Cursor<'_>, ctx: &C) -> Option<T> {
         let at = cursor.json.pos();
+        if cursor.lookups.is_stored && cursor.json.peek() == b'{' {
+            return self.read_stored(cursor, ctx);
+        }
         let text = self.text.read(cursor, ctx).filter(|_| !cursor.json.halted())?;
         let quote = self.ground(&text, cursor, at)?;
         // Matching ignores padding, which must not make up the length either.

@@ -2,6 +2,7 @@
 //! Start at [`Object`], which reads a struct, and then [`Variants`], which reads an enum.
 
 mod close;
+mod flatten;
 mod object;
 mod order;
 mod tuple;
@@ -13,10 +14,13 @@ pub(crate) mod wrapper;
 use crate::json::Name;
 pub use close::validate_required_if;
 pub(crate) use close::{at_close, missing_key};
+pub use flatten::Flatten;
+pub(crate) use flatten::{Host, Hosts, skip_claimed};
 pub(crate) use object::Entry;
 pub use object::Object;
 pub use tuple::Tuple;
 pub(crate) use tuple::wrong_count;
+pub(crate) use untagged::first_fit;
 pub use variants::{Tagging, Variant, Variants};
 
 /// The keys of a struct.
@@ -31,10 +35,14 @@ pub struct Shape {
     pub flattened: &'static [&'static Shape],
     /// Whether unknown keys are allowed.
     pub open: bool,
+    /// Set for an enum or a map, which when flattened takes every key that no struct claims.
+    pub takes_rest: bool,
 }
 
 impl Shape {
-    pub const EMPTY: Self = Self { fields: &[], order: &[], waits: &[], flattened: &[], open: false };
+    pub const EMPTY: Self =
+        Self { fields: &[], order: &[], waits: &[], flattened: &[], open: false, takes_rest: false };
+    pub const REST: Self = Self { takes_rest: true, ..Self::EMPTY };
 
     pub(crate) fn empty(open: bool) -> &'static Self {
         if open { &Self { open: true, ..Self::EMPTY } } else { &Self::EMPTY }
@@ -56,12 +64,22 @@ impl Shape {
         count
     }
 
+    /// How many enums and maps are flattened into this, at any depth.
+    const fn rest_takers(&self) -> usize {
+        let (mut count, mut flattened) = (self.takes_rest as usize, self.flattened);
+        while let [first, rest @ ..] = flattened {
+            (count, flattened) = (count + first.rest_takers(), rest);
+        }
+        count
+    }
+
     /// Stops the build if merging has put two fields, or a field and the `tag`, under one key. The
     /// derive cannot see this, since the fields belong to other types.
     pub const fn assert_distinct(&self, tag: Option<&str>) {
         if let Some(tag) = tag {
             assert_at_most(self.count(tag), 0, tag);
         }
+        assert!(self.rest_takers() <= 1, "only one enum or map can be flattened into an object; give the other a key");
         self.assert_once_in(self);
     }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::num::NonZeroUsize;
 
-use super::Shape;
+use super::{Hosts, Shape};
 use crate::decode::cursor::Cursor;
 use crate::decode::hints;
 use crate::decode::reader::Reader;
@@ -124,22 +124,9 @@ impl<'s, 'a> Object<'s, 'a> {
         if !R::NULLABLE && cursor.json.eat_null() { None } else { self.read(cursor, ctx, reader) }
     }
 
-    /// Reads a flattened struct, in a pass of its own over the object.
-    pub fn read_flattened<C: ?Sized, R: Reader<C>>(
-        &self,
-        cursor: &mut Cursor<'a>,
-        ctx: &C,
-        reader: &R,
-    ) -> Option<R::Value> {
-        cursor.ignoring_end(|cursor| {
-            let end = cursor.json.position();
-            cursor.backtracking.expect_passes(self.shape.flattened.len());
-            cursor.rewind(self.start, end.pos);
-            cursor.entry = Entry::Flattened;
-            let value = reader.read_clean(cursor, ctx);
-            cursor.json.seek(end);
-            value
-        })
+    /// The key of the enum's tag that shares this object.
+    pub(super) fn tag(&self) -> Option<&'static str> {
+        if let Entry::Tagged { tag, .. } = self.entry { Some(tag.text) } else { None }
     }
 
     /// Finds the field for a key that was not the guess. Any other key is dealt with here, along
@@ -160,16 +147,20 @@ impl<'s, 'a> Object<'s, 'a> {
     }
 
     fn pass_over(&mut self, cursor: &mut Cursor<'a>, at: usize, key: Cow<'a, str>) {
-        let is_tag = matches!(self.entry, Entry::Tagged { tag, .. } if tag.text == key);
-        if matches!(self.entry, Entry::Flattened) || self.shape.flattened.iter().any(|inner| inner.count(&key) > 0) {
+        let (is_tag, hosts) = (self.tag() == Some(&key), Hosts::of(cursor, self.at()));
+        let is_read_elsewhere = matches!(self.entry, Entry::Flattened)
+            || hosts.claim(&key)
+            || !is_tag && self.shape.flattened.iter().any(|inner| inner.count(&key) + inner.rest_takers() > 0);
+        let is_open = self.shape.open || hosts.allow_unknown_keys();
+        if is_read_elsewhere {
             cursor.json.colon();
             return cursor.json.skip();
         }
         // Keys are kept to find duplicates. In a closed object this one is a fault anyway, so past the cap it is not kept.
-        let can_omit = !self.shape.open && cursor.can_omit(at, Kind::Malformed);
+        let can_omit = !is_open && cursor.can_omit(at, Kind::Malformed);
         if is_tag || !can_omit && !self.rare.get_or_insert_default().unknown.insert(key.clone()) {
             cursor.duplicate_key(at);
-        } else if !self.shape.open {
+        } else if !is_open {
             cursor.fault(at, Code::UnknownField, |cursor| self.unknown_key(cursor, &key));
         }
         cursor.json.colon();

@@ -13,7 +13,7 @@ type Attempt<'f, 'a> = &'f mut dyn FnMut(&mut Cursor<'a>, usize);
 
 /// Reads the next value as the first of `count` variants that has no `Malformed` fault. If there is
 /// none, the faults of the nearest are reported.
-pub(super) fn first_fit<'a>(cursor: &mut Cursor<'a>, id: TypeId, count: usize, attempt: Attempt<'_, 'a>) {
+pub(crate) fn first_fit<'a>(cursor: &mut Cursor<'a>, id: TypeId, count: usize, attempt: Attempt<'_, 'a>) {
     let start = cursor.json.position();
     // An enum that holds itself directly would recur without ever opening a bracket.
     if cursor.backtracking.nesting > 32 + 4 * start.depth {

@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::fmt::Display;
 use std::num::NonZeroUsize;
 
-use super::{Entry, Object, Shape, at_close};
+use super::{Entry, Hosts, Object, Shape, at_close, skip_claimed};
 use crate::decode::cursor::{Cursor, Place};
 use crate::decode::hints;
 use crate::json::{KeySet, Name};
@@ -39,6 +39,9 @@ pub enum Tagging {
     Adjacent(&'static Shape),
 }
 
+const NO_VARIANT: &str = "expected one key, to name the variant";
+const ONE_VARIANT: &str = "only one variant may be given";
+
 /// Reads the data of the variant with the given index. For a unit variant it reads nothing.
 type Body<'f, 'a> = &'f mut dyn FnMut(&mut Cursor<'a>, usize);
 
@@ -72,16 +75,20 @@ impl Variants {
             return None;
         }
         let text = cursor.string("a string")?;
-        let exact = self.tagged.iter().position(|variant| variant.name.is(&text));
-        let index = exact.or_else(|| {
-            let folded = self.ignore_case.then(|| text.to_lowercase())?;
-            self.tagged.iter().position(|variant| variant.name.spellings().any(|name| name.to_lowercase() == folded))
-        });
+        let index = self.position(&text);
         if index.is_none() {
             cursor
                 .fault(at, Code::NotAllowed, |_| self.choices(format_args!("{} is not allowed", quoted(&text)), &text));
         }
         index
+    }
+
+    fn position(&self, text: &str) -> Option<usize> {
+        let exact = self.tagged.iter().position(|variant| variant.name.is(text));
+        exact.or_else(|| {
+            let folded = self.ignore_case.then(|| text.to_lowercase())?;
+            self.tagged.iter().position(|variant| variant.name.spellings().any(|name| name.to_lowercase() == folded))
+        })
     }
 
     fn choices(&self, lead: impl Display, found: &str) -> String {
@@ -150,8 +157,11 @@ impl Variants {
             return None;
         }
         cursor.open(b'{')?;
+        if !Hosts::of(cursor, at).is_empty() {
+            return self.read_flattened(cursor, at, body);
+        }
         if !cursor.json.more(true, b'}') {
-            cursor.fault(at, Code::MissingField, |_| self.choices("expected one key, to name the variant", ""));
+            cursor.fault(at, Code::MissingField, |_| self.choices(NO_VARIANT, ""));
             return None;
         }
         let key = cursor.json.at_key()?;
@@ -166,6 +176,36 @@ impl Variants {
         }
         if cursor.json.more(false, b'}') {
             reject_further_keys(cursor, key);
+        }
+        None
+    }
+
+    /// `{..., "variant": data, ...}`, among the keys of the struct whose object at `at` has been opened.
+    #[cold]
+    fn read_flattened<'a>(&self, cursor: &mut Cursor<'a>, at: usize, body: Body<'_, 'a>) -> Option<()> {
+        let (is_open, mut is_named) = (Hosts::of(cursor, at).allow_unknown_keys(), false);
+        cursor.until(b'}', |cursor| {
+            if skip_claimed(cursor, at) {
+                return;
+            }
+            let Some((key_at, key)) = cursor.json.key() else { return };
+            let index = self.position(&key);
+            match index {
+                Some(_) if std::mem::replace(&mut is_named, true) => {
+                    cursor.fault(key_at, Code::UnknownField, |_| ONE_VARIANT.to_owned());
+                }
+                None if !is_open => cursor.fault(key_at, Code::UnknownField, |_| self.choices("unknown key", &key)),
+                _ => {}
+            }
+            cursor.json.colon();
+            match index {
+                Some(index) if !self.is_unit(index) || cursor.json.eat_null() => body(cursor, index),
+                Some(_) => drop(cursor.wrong_type::<()>("null")),
+                None => cursor.skip(),
+            }
+        });
+        if !is_named {
+            cursor.fault(at_close(cursor, at), Code::MissingField, |_| self.choices(NO_VARIANT, ""));
         }
         None
     }
@@ -251,7 +291,7 @@ fn reject_further_keys(cursor: &mut Cursor<'_>, first: usize) {
     }
     while let Some((at, key)) = cursor.json.key() {
         if keys.insert(key) {
-            cursor.fault(at, Code::UnknownField, |_| "only one variant may be given".to_owned());
+            cursor.fault(at, Code::UnknownField, |_| ONE_VARIANT.to_owned());
         } else {
             cursor.duplicate_key(at);
         }

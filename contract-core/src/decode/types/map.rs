@@ -10,6 +10,7 @@ use crate::decode::cursor::Cursor;
 use crate::decode::identity::Identity;
 use crate::decode::reader::{Plain, Reader};
 use crate::decode::rules::{Length, Unit};
+use crate::decode::shape::{Hosts, skip_claimed};
 use crate::decode::{Decode, Root};
 use crate::json::KeySet;
 use crate::report::Code;
@@ -58,11 +59,15 @@ fn read_entries<K: MapKey + Decode<C>, C: ?Sized, R: Reader<C>>(
     mut insert: impl FnMut(K, Option<R::Value>) -> bool,
 ) -> Option<()> {
     let mark = cursor.mark();
-    cursor.open(b'{')?;
+    let object = cursor.open(b'{')?;
+    let is_flattened = !Hosts::of(cursor, object).is_empty();
     // The map itself remembers every other key.
     let mut failed = KeySet::default();
     let mut count = 0;
     cursor.until(b'}', |cursor| {
+        if is_flattened && skip_claimed(cursor, object) {
+            return;
+        }
         let Some(at) = cursor.json.at_key() else { return };
         let key = read_key::<K, C>(cursor, ctx, at);
         cursor.json.colon();
@@ -101,6 +106,10 @@ fn describe<K: MapKey + Decode<C>, C: ?Sized>(item: Schema, walk: &mut Walk, ctx
 macro_rules! maps {
     ($([$($param:tt)*] $ty:ty, [$($bound:tt)*];)*) => {$(
         collection!([$($param)*] $ty, "map", Unit::ENTRIES);
+
+        impl<T, $($param)*> crate::decode::shape::Flatten for $ty {
+            const SHAPE: &'static crate::decode::shape::Shape = &crate::decode::shape::Shape::REST;
+        }
 
         impl<C: ?Sized, T, $($param)*> Gather<C> for $ty where K: MapKey + Decode<C>, $($bound)* {
             #[inline]

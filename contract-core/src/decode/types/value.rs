@@ -5,11 +5,20 @@ use serde_json::{Map, Value};
 
 use crate::decode::cursor::Cursor;
 use crate::decode::identity::Identity;
+use crate::decode::shape::{Flatten, Hosts, Shape, skip_claimed};
 use crate::decode::{Decode, Root};
 use crate::schema::Walk;
 
 impl Root for Value {
     const NAME: &'static str = "value";
+}
+
+impl Flatten for Value {
+    const SHAPE: &'static Shape = &Shape::REST;
+}
+
+impl Flatten for Map<String, Value> {
+    const SHAPE: &'static Shape = &Shape::REST;
 }
 
 /// Built here, because what serde_json makes of a number depends on its features.
@@ -48,6 +57,10 @@ impl<C: ?Sized> Decode<C> for Value {
         Some(text.into())
     }
 
+    fn describe_flattened(walk: &mut Walk, _: &C) -> Schema {
+        Map::describe(walk, &())
+    }
+
     /// The empty object, since some clients choke on the schema `true`.
     fn describe(_: &mut Walk, _: &C) -> Schema {
         json_schema!({})
@@ -64,9 +77,13 @@ fn any_number(cursor: &mut Cursor<'_>) -> Option<Value> {
 
 impl<C: ?Sized> Decode<C> for Map<String, Value> {
     fn decode(cursor: &mut Cursor<'_>, _: &C) -> Option<Self> {
-        cursor.open(b'{')?;
+        let object = cursor.open(b'{')?;
+        let is_flattened = !Hosts::of(cursor, object).is_empty();
         let mut map = Self::new();
         cursor.until(b'}', |cursor| {
+            if is_flattened && skip_claimed(cursor, object) {
+                return;
+            }
             let Some((at, key)) = cursor.json.key() else { return };
             cursor.json.colon();
             // The cursor remembers a failure, so what stands in for the value is never seen.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use schemars::Schema;
 
+use crate::decode::check::read_alone;
 use crate::decode::cursor::Cursor;
-use crate::decode::describe::tuple;
+use crate::decode::describe::{or_no_keys, tuple};
 use crate::decode::identity::Identity;
 use crate::decode::reader::{Nullable, Plain, Reader};
 use crate::decode::shape::{Shape, Tuple};
@@ -15,10 +16,24 @@ use crate::schema::Walk;
 
 impl<T: Decode<C>, C: ?Sized> Decode<C> for Option<T> {
     const NULLABLE: bool = true;
+    const OPTIONS: u8 = T::OPTIONS + 1;
 
     #[inline]
     fn decode(cursor: &mut Cursor<'_>, ctx: &C) -> Option<Self> {
-        Nullable(Plain::NEW).read(cursor, ctx)
+        // In an `Option<Option<T>>` null is the inner `None`. Only an absent key is the outer.
+        if T::OPTIONS == 0 && cursor.json.eat_null() { Some(None) } else { T::decode(cursor, ctx).map(Some) }
+    }
+
+    /// As with serde, a value that can do without any key is `Some`.
+    fn decode_flattened(cursor: &mut Cursor<'_>, ctx: &C, has_keys: &dyn Fn(&Cursor<'_>) -> bool) -> Option<Self> {
+        if has_keys(cursor) {
+            return T::decode(cursor, ctx).map(Some);
+        }
+        Some(read_alone("{}", |cursor| T::decode(cursor, ctx)))
+    }
+
+    fn describe_flattened(walk: &mut Walk, ctx: &C) -> Schema {
+        or_no_keys(T::describe_flattened(walk, ctx))
     }
 
     fn identify(&self, identity: &mut Identity, ctx: &C) {
