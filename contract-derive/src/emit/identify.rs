@@ -21,7 +21,7 @@ pub fn field_value(value: &TokenStream, field: &Field) -> TokenStream {
         return by_hash(value);
     }
     let reader = reader::plain(&field.ty);
-    code!(__p::Reader::identify(#reader, #value, __identity, __ctx))
+    code_at!(field.ty => __p::Reader::identify(#reader, #value, __identity, __ctx))
 }
 
 /// For an item of a list with these checks.
