@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema, contract_core::Contract)]
 #[serde(rename_all = "camelCase")]
 pub struct SearchDocsArgs {
     pub query: String,

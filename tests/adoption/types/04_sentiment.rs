@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema, contract_core::Contract)]
 pub struct ReviewAnalysis {
     pub sentiment: Sentiment,
     /// Between 0.0 and 1.0.
@@ -9,7 +9,7 @@ pub struct ReviewAnalysis {
     pub topics: Vec<String>,
 }
 
-#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema, contract_core::Contract)]
 #[serde(rename_all = "lowercase")]
 pub enum Sentiment {
     Positive,

@@ -2,7 +2,7 @@ use garde::Validate;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-#[derive(Debug, Clone, Deserialize, JsonSchema, Validate)]
+#[derive(Debug, Clone, Deserialize, JsonSchema, Validate, contract_core::Contract)]
 pub struct CreateIssue {
     /// Repository as `owner/name`.
     #[garde(pattern(r"^[A-Za-z0-9_.-]+/[A-Za-z0-9_.-]+$"))]

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// An invoice as printed. See [`LineItem`] for the rows.
-#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema, contract_core::Contract)]
 pub struct Invoice {
     pub number: String,
     pub issued_on: NaiveDate,
@@ -15,7 +15,7 @@ pub struct Invoice {
     pub total: Decimal,
 }
 
-#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema, contract_core::Contract)]
 pub struct LineItem {
     pub description: String,
     pub quantity: u32,

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use url::Url;
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema, contract_core::Contract)]
 #[serde(tag = "action", rename_all = "snake_case")]
 pub enum BrowserAction {
     /// Load a page in the current tab.

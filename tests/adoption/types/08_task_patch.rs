@@ -2,7 +2,7 @@ use chrono::{DateTime, Utc};
 use serde::Deserialize;
 use uuid::Uuid;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, contract_core::Contract)]
 pub struct UpdateTask {
     pub id: Uuid,
     pub title: Option<String>,

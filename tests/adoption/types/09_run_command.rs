@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use std::{collections::HashMap, path::PathBuf, time::Duration};
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema, contract_core::Contract)]
 #[serde(deny_unknown_fields)]
 pub struct RunCommandParams {
     pub argv: Vec<String>,

@@ -1,14 +1,14 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema, contract_core::Contract)]
 pub struct ListOrdersParams {
     pub status: Option<OrderStatus>,
     #[serde(flatten)]
     pub page: Pagination,
 }
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema, contract_core::Contract)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum OrderStatus {
     Open,
@@ -16,7 +16,7 @@ pub enum OrderStatus {
     Delivered,
 }
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema, contract_core::Contract)]
 pub struct Pagination {
     pub cursor: Option<String>,
     pub per_page: Option<u16>,

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use validator::Validate;
 
-#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema, Validate)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema, Validate, contract_core::Contract)]
 pub struct Lead {
     #[validate(length(min = 1, message = "company is required"))]
     pub company: String,

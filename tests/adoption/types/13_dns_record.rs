@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use std::net::{Ipv4Addr, Ipv6Addr};
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema, contract_core::Contract)]
 pub struct UpsertRecord {
     pub name: String,
     pub ttl: Option<u32>,
@@ -10,7 +10,7 @@ pub struct UpsertRecord {
     pub data: RecordData,
 }
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema, contract_core::Contract)]
 #[serde(tag = "type", rename_all = "UPPERCASE")]
 pub enum RecordData {
     A { address: Ipv4Addr },

@@ -3,7 +3,7 @@ use serde_json::Value;
 use std::collections::BTreeMap;
 use time::OffsetDateTime;
 
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, contract_core::Contract)]
 pub struct TrackEvent {
     pub event: String,
     #[serde(with = "time::serde::rfc3339")]

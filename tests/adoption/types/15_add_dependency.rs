@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use semver::{Version, VersionReq};
 use serde::Deserialize;
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema, contract_core::Contract)]
 #[serde(rename_all = "kebab-case")]
 pub struct AddDependencyArgs {
     pub crate_name: String,

@@ -3,7 +3,7 @@ use serde_with::{DisplayFromStr, DurationMilliSeconds, serde_as};
 use std::time::Duration;
 
 #[serde_as]
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, contract_core::Contract)]
 pub struct RetryConfig {
     #[serde_as(as = "DisplayFromStr")]
     pub channel_id: u64,

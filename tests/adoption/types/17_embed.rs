@@ -1,13 +1,13 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema, contract_core::Contract)]
 pub struct EmbedRequest {
     pub input: Input,
     pub dimensions: Option<usize>,
 }
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema, contract_core::Contract)]
 #[serde(untagged)]
 pub enum Input {
     One(String),

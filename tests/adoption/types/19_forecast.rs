@@ -2,7 +2,7 @@ use garde::Validate;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-#[derive(Debug, Clone, Deserialize, JsonSchema, Validate)]
+#[derive(Debug, Clone, Deserialize, JsonSchema, Validate, contract_core::Contract)]
 pub struct ForecastRequest {
     #[garde(dive)]
     pub location: Coordinates,
@@ -10,7 +10,7 @@ pub struct ForecastRequest {
     pub days: Option<u8>,
 }
 
-#[derive(Debug, Clone, Deserialize, JsonSchema, Validate)]
+#[derive(Debug, Clone, Deserialize, JsonSchema, Validate, contract_core::Contract)]
 pub struct Coordinates {
     #[garde(range(min = -90.0, max = 90.0))]
     pub lat: f64,

@@ -1,13 +1,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema, contract_core::Contract)]
 pub struct AgentStep {
     pub thought: String,
     pub next: NextAction,
 }
 
-#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema, contract_core::Contract)]
 #[serde(tag = "tool", content = "input", rename_all = "snake_case")]
 pub enum NextAction {
     Search(String),

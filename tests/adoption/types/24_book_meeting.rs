@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use validator::{Validate, ValidationError};
 
-#[derive(Debug, Clone, Deserialize, JsonSchema, Validate)]
+#[derive(Debug, Clone, Deserialize, JsonSchema, Validate, contract_core::Contract)]
 #[validate(schema(function = "ends_after_start"))]
 pub struct BookMeeting {
     #[validate(length(min = 1, max = 120))]

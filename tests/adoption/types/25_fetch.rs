@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use url::Url;
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema, contract_core::Contract)]
 pub struct FetchParams {
     pub url: Url,
     #[serde(default)]
@@ -13,7 +13,7 @@ pub struct FetchParams {
     pub headers: IndexMap<String, String>,
 }
 
-#[derive(Debug, Clone, Deserialize, Default, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, Default, JsonSchema, contract_core::Contract)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Method {
     #[default]

@@ -1,12 +1,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema, contract_core::Contract)]
 pub struct Entities {
     pub entities: Vec<Entity>,
 }
 
-#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema, contract_core::Contract)]
 pub struct Entity {
     pub text: String,
     pub r#type: EntityKind,
@@ -14,7 +14,7 @@ pub struct Entity {
     pub span: (usize, usize),
 }
 
-#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema, contract_core::Contract)]
 pub enum EntityKind {
     Organization,
     Location,

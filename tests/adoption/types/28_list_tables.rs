@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// This tool takes no arguments.
-#[derive(Debug, Clone, Deserialize, Default, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, Default, JsonSchema, contract_core::Contract)]
 pub struct ListTablesParams {}
 
 pub type Subject = ListTablesParams;

@@ -1,7 +1,7 @@
 use garde::Validate;
 use serde::Deserialize;
 
-#[derive(Debug, Clone, Deserialize, Validate)]
+#[derive(Debug, Clone, Deserialize, Validate, contract_core::Contract)]
 #[garde(allow_unvalidated)]
 pub struct SendEmail {
     #[garde(length(min = 1), inner(email))]

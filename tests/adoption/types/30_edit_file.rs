@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
-#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema, contract_core::Contract)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum FileEdit {
     Create {
