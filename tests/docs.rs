@@ -12,6 +12,7 @@ macro_rules! pages {
 #[cfg(doctest)]
 pages! {
     Readme: "README.md"
+    Adopting: "docs/adopting.md"
     Contracts: "docs/contracts.md"
     Exchange: "docs/exchange.md"
     Faults: "docs/faults.md"

@@ -20,6 +20,7 @@ pub use crate::decode::describe::{Fields, tuple, with_rules};
 pub use crate::decode::identity::{Hashed, Identity};
 pub use crate::decode::partial::{Draft, Partial, Preview, draft};
 pub use crate::decode::reader::{Plain, Probe, Reader};
+pub use crate::decode::rules::adopted::{LazyRegex, TextRule};
 pub use crate::decode::rules::arithmetic::{Op, Operands, Receiver};
 pub use crate::decode::rules::index::Keyed;
 pub use crate::decode::rules::{

@@ -1,12 +1,15 @@
 //! The derive macros of `contract-core`, which re-exports and documents them.
 //!
-//! Work flows one way: `attr` parses attributes, `model` checks them against the type, and `emit`,
-//! which cannot fail, writes tables and short calls into `contract-core`.
+//! Work flows one way: `adopt` rewrites other crates' attributes into ours, `attr` parses those, `model`
+//! checks them against the type, and `emit`, which cannot fail, writes tables and short calls into
+//! `contract-core`.
 
+mod adopt;
 mod attr;
 mod emit;
 mod errors;
 mod model;
+mod types;
 
 use proc_macro::TokenStream;
 use syn::{DeriveInput, parse_macro_input};
@@ -14,10 +17,11 @@ use syn::{DeriveInput, parse_macro_input};
 use errors::Errors;
 
 /// Derives the schema, the prompt and the check for a struct or an enum.
-#[proc_macro_derive(Contract, attributes(contract, serde))]
+#[proc_macro_derive(Contract, attributes(contract, serde, garde, validate, schemars))]
 pub fn derive_contract(input: TokenStream) -> TokenStream {
-    let input = parse_macro_input!(input as DeriveInput);
+    let mut input = parse_macro_input!(input as DeriveInput);
     let mut errors = Errors::default();
+    adopt::rewrite(&mut input, &mut errors);
     let (head, body) = model::build(&input, &mut errors);
     match (body, errors.into_tokens()) {
         (Some(body), None) => emit::contract(&head, &body),

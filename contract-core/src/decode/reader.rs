@@ -226,6 +226,11 @@ impl<T, R, const OPTIONS: u8> Rules<T, R, OPTIONS> {
     }
 
     #[inline]
+    pub(crate) fn into_reader(self) -> R {
+        self.0
+    }
+
+    #[inline]
     pub(crate) fn with<U: Rule<T>>(self, rule: U) -> Rules<T, Ruled<R, U>, OPTIONS> {
         Rules::new(Ruled(self.0, rule))
     }

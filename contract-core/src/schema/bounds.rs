@@ -74,6 +74,8 @@ pub(crate) struct Measure {
 impl Measure {
     pub const CHARACTERS: Self =
         Self { singular: "character", plural: "characters", keywords: ["minLength", "maxLength"] };
+    pub const UTF8: Self = Self { singular: "byte of UTF-8", plural: "bytes of UTF-8", ..Self::CHARACTERS };
+    pub const UTF16: Self = Self { singular: "UTF-16 code unit", plural: "UTF-16 code units", ..Self::CHARACTERS };
     pub const ITEMS: Self = Self { singular: "item", plural: "items", keywords: ["minItems", "maxItems"] };
     pub const ENTRIES: Self =
         Self { singular: "entry", plural: "entries", keywords: ["minProperties", "maxProperties"] };

@@ -31,6 +31,7 @@ pub(crate) fn phrase(keyword: &str, value: &Value) -> Option<String> {
         }
         "format" => match value.as_str()? {
             "date" => "a date as YYYY-MM-DD".to_owned(),
+            "email" => "an email address".to_owned(),
             "date-time" => "an RFC 3339 date and time, with offset".to_owned(),
             other => format!("in {other} format"),
         },

@@ -1,11 +1,15 @@
 //! The attributes that check one value, such as `range(...)`, or change how it is read.
 
+mod adopted;
+
+use proc_macro2::TokenStream;
 use syn::parse::ParseStream;
-use syn::{Expr, ExprLit, ExprUnary, Ident, Lit, LitStr, Token, UnOp};
+use syn::{Expr, ExprLit, ExprUnary, Ident, Lit, LitStr, Token, Type, UnOp};
 
 use super::entry::{self, Entry};
 use super::{assignments, pattern, unknown};
 use crate::errors::{Errors, suggest};
+use crate::types;
 
 pub const NAMES: &[&str] = &[
     "range",
@@ -13,6 +17,8 @@ pub const NAMES: &[&str] = &[
     "non_empty",
     "pattern",
     "no_control",
+    "email",
+    "multiple_of",
     "unique",
     "inner",
     "one_of",
@@ -28,6 +34,8 @@ pub struct Checks {
     /// How the value is read, if not by its own decoder.
     pub reading: Option<(Ident, Reading)>,
     pub list: Vec<(Ident, Check)>,
+    /// What other crates' attributes state, until [`Checks::adopt`] has merged it.
+    pub adopted: Option<Box<Checks>>,
 }
 
 pub enum Reading {
@@ -51,7 +59,12 @@ pub enum Check {
     Pattern(pattern::Pattern),
     OneOf(Expr),
     ExistsIn(Expr),
+    /// With the key `custom`, the user's function. With another, a closure that calls one of another crate's.
     Custom(Expr),
+    /// A rule whose method has the attribute's name, and takes these arguments.
+    Method(Vec<Expr>),
+    /// Likewise, with arguments that never change, so that the schema can be cached.
+    Fixed(TokenStream),
 }
 
 /// Each end with its keyword: `min` or `gt`, and `max` or `lt`.
@@ -64,7 +77,8 @@ pub struct Bounds {
 impl Checks {
     /// The first attribute, to point an error at.
     pub fn first(&self) -> Option<&Ident> {
-        self.reading.as_ref().map(|(key, _)| key).or(self.list.first().map(|(key, _)| key))
+        let own = self.reading.as_ref().map(|(key, _)| key).or(self.list.first().map(|(key, _)| key));
+        own.or_else(|| self.adopted.as_ref()?.first())
     }
 
     /// These checks, then those of the items, and so on inwards.
@@ -88,11 +102,45 @@ impl Checks {
         self.levels().any(|checks| matches!(checks.reading, Some((_, Reading::Serde))))
     }
 
+    /// Reports each literal bound that no value of `ty` can meet.
+    pub fn refuse_impossible(&self, ty: &Type, errors: &mut Errors) {
+        let types = std::iter::successors(Some(ty), |ty| types::item(ty)).map(types::without_options);
+        for (checks, ty) in self.levels().zip(types) {
+            let Some((least, most)) = types::limits(ty) else { continue };
+            for (_, check) in &checks.list {
+                let Check::Range(bounds) = check else { continue };
+                for (key, value) in bounds.lower.iter().chain(&bounds.upper) {
+                    let Some(bound) = number_literal(value) else { continue };
+                    // Beyond this an `f64` cannot tell neighbours apart. An `f32` bound is rounded too.
+                    let (is_exact, slack) =
+                        (bound.abs() < 9e15, if types::name(ty) == "f32" { 1.0 + 1e-7 } else { 1.0 });
+                    let (beyond, limit) = if key == "min" || key == "gt" {
+                        (bound > most * slack, most)
+                    } else {
+                        (bound < least * slack, least)
+                    };
+                    if beyond || is_exact && bound == limit && (key == "gt" || key == "lt") {
+                        let ty = types::name(ty);
+                        errors.at(value, format!("no `{ty}` can meet `{key} = {bound}`; change the bound or the type"));
+                    }
+                }
+            }
+        }
+    }
+
     pub(super) fn add(&mut self, entry: Entry, known: &[&[&str]], errors: &mut Errors) -> syn::Result<()> {
         let check = match &*entry.name() {
             "range" => Check::Range(bounds(&entry, &["min", "max", "gt", "lt"], errors)?),
             "length" => Check::Length(bounds(&entry, &["min", "max"], errors)?),
-            "non_empty" | "no_control" | "unique" => entry.flag().map(|_| Check::Flag)?,
+            "non_empty" | "no_control" | "email" | "unique" => entry.flag().map(|_| Check::Flag)?,
+            "multiple_of" => {
+                let step = entry.parse("multiple_of(5)")?;
+                if number_literal(&step).is_some_and(|step| step <= 0.0) {
+                    return Err(syn::Error::new_spanned(step, "the step must be greater than 0"));
+                }
+                Check::Method(vec![step])
+            }
+            "__adopted" => return adopted::parse(&entry, errors).map(|theirs| self.adopted = Some(theirs)),
             "one_of" => Check::OneOf(entry.parse("one_of(ctx.values)")?),
             "exists_in" => Check::ExistsIn(ungrouped(entry.parse("exists_in(ctx.ids)")?)),
             "custom" => Check::Custom(entry.parse("custom(path::to::function)")?),
@@ -156,7 +204,7 @@ fn bounds(entry: &Entry, known: &[&str], errors: &mut Errors) -> syn::Result<Box
             errors.at(&key, format!("unknown bound `{name}`; {}", suggest(&name, known)));
         } else if let Some((other, _)) = end {
             errors.at(&key, format!("`{other}` already sets this bound; keep one"));
-        } else if entry.key == "length"
+        } else if entry.key != "range"
             && number_literal(&value).is_some_and(|count| count < 0.0 || count.fract() != 0.0)
         {
             errors.at(&value, "a length is a whole number, 0 or more");

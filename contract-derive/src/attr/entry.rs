@@ -1,6 +1,7 @@
 //! Splitting an attribute into entries first, so that a mistake in one does not hide the next.
 
 use proc_macro2::{Group, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Attribute, Ident, LitStr, Path, Token};
@@ -30,7 +31,7 @@ pub fn all(attrs: &[Attribute], errors: &mut Errors) -> Vec<Entry> {
 }
 
 pub fn list(input: ParseStream<'_>) -> syn::Result<Vec<Entry>> {
-    Ok(input.parse_terminated(Entry::parse_one, Token![,])?.into_iter().collect())
+    Ok(input.parse_terminated(<Entry as Parse>::parse, Token![,])?.into_iter().collect())
 }
 
 pub fn without_repeats(entries: Vec<Entry>, errors: &mut Errors) -> Vec<Entry> {
@@ -45,21 +46,47 @@ pub fn without_repeats(entries: Vec<Entry>, errors: &mut Errors) -> Vec<Entry> {
     kept
 }
 
-impl Entry {
-    fn parse_one(input: ParseStream<'_>) -> syn::Result<Self> {
+pub fn until_comma(input: ParseStream<'_>) -> syn::Result<TokenStream> {
+    let mut tokens = TokenStream::new();
+    while !input.is_empty() && !input.peek(Token![,]) {
+        tokens.extend([input.parse::<TokenTree>()?]);
+    }
+    Ok(tokens)
+}
+
+impl ToTokens for Entry {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.key.to_tokens(tokens);
+        match &self.payload {
+            Payload::Nothing => {}
+            Payload::Arguments(group) => group.to_tokens(tokens),
+            Payload::Value(value) => tokens.extend(quote!(= #value)),
+        }
+    }
+}
+
+impl Parse for Entry {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let key = Ident::parse_any(input)?;
         let payload = if input.peek(syn::token::Paren) {
             Payload::Arguments(input.parse()?)
         } else if input.parse::<Option<Token![=]>>()?.is_some() {
-            let mut value = TokenStream::new();
-            while !input.is_empty() && !input.peek(Token![,]) {
-                value.extend([input.parse::<TokenTree>()?]);
-            }
-            Payload::Value(value)
+            Payload::Value(until_comma(input)?)
         } else {
             Payload::Nothing
         };
         Ok(Self { key, payload })
+    }
+}
+
+impl Entry {
+    /// The entries inside `key(...)`. A bare `key` has none.
+    pub fn arguments(&self) -> syn::Result<Vec<Self>> {
+        match &self.payload {
+            Payload::Nothing => Ok(Vec::new()),
+            Payload::Arguments(group) => list.parse2(group.stream()),
+            Payload::Value(_) => Err(self.usage_error(&format!("{}(...)", self.key))),
+        }
     }
 
     pub fn name(&self) -> String {

@@ -5,7 +5,7 @@
 //! `pattern` translates a regular expression. Whether attributes fit their item is checked in `model`.
 
 mod checks;
-mod entry;
+pub mod entry;
 mod pattern;
 
 use proc_macro2::TokenStream;

@@ -1,6 +1,6 @@
 //! The call that adds one rule to a field's reader.
 
-use proc_macro2::{Literal, Span, TokenStream};
+use proc_macro2::{Literal, Span, TokenStream, TokenTree};
 use syn::{Expr, ExprBinary, ExprGroup, ExprLit, ExprParen, ExprUnary, Ident, Lit, UnOp};
 
 use crate::attr::{Bounds, Check, Checks, Pattern};
@@ -23,12 +23,20 @@ pub fn call(key: &Ident, check: &Check, all: &Checks) -> TokenStream {
             });
             code!(#lower, #upper)
         }
+        Check::Fixed(arguments) => arguments.clone(),
         Check::Length(bounds) => lengths(bounds),
         Check::Pattern(Pattern { ecma, rust }) => code!({
             static PATTERN: __p::Pattern = __p::Pattern::new(#ecma, #rust);
             &PATTERN
         }),
-        Check::OneOf(values) => code_at!(values => (#values).as_id_set()),
+        Check::OneOf(values) => {
+            let from_context = names_context(code!(#values));
+            code_at!(values => (#values).as_id_set(), #from_context)
+        }
+        Check::Method(arguments) => {
+            let arguments = arguments.iter().map(widened);
+            code!(#(#arguments),*)
+        }
         Check::ExistsIn(ids) => {
             let exists = match ids {
                 Expr::Closure(_) => code_at!(ids => __search.ask(#ids)),
@@ -36,11 +44,21 @@ pub fn call(key: &Ident, check: &Check, all: &Checks) -> TokenStream {
             };
             code!(|__id, __identity| __p::Keyed(__p::Hashed(__id)).identify(__identity), |__search| #exists)
         }
+        Check::Custom(closure) if key != "custom" => code!(#closure),
         Check::Custom(function) => code_at!(function => |__value| (#function)(__value, __own_ctx)),
     };
     // With the user's own span, rustc would blame the derive for a rule that does not fit.
-    let method = Ident::new(&key.to_string(), Span::mixed_site().located_at(key.span()));
+    let method = if key == "call" { "custom".to_owned() } else { key.to_string() };
+    let method = Ident::new(&method, Span::mixed_site().located_at(key.span()));
     code_at!(key => .#method(#arguments))
+}
+
+fn names_context(tokens: TokenStream) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Group(group) => names_context(group.stream()),
+        TokenTree::Ident(name) => name == "__ctx",
+        _ => false,
+    })
 }
 
 fn lengths(bounds: &Bounds) -> TokenStream {

@@ -8,13 +8,25 @@ use super::{Field, Fields, Role, Style, refuse_collisions, rule};
 use crate::attr::{Check, Checks, FieldAttrs, Reading, ShapeAttrs};
 use crate::errors::{Errors, suggest};
 
-pub fn check(fields: &mut Fields, syntax: &[&syn::Field], shape: ShapeAttrs, has_context: bool, errors: &mut Errors) {
+pub fn check(
+    fields: &mut Fields,
+    syntax: &[&syn::Field],
+    mut shape: ShapeAttrs,
+    has_context: bool,
+    errors: &mut Errors,
+) {
     let mut attrs: Vec<_> = syntax.iter().map(|field| FieldAttrs::parse(&field.attrs, errors)).collect();
+    let adopted: Vec<_> = attrs.iter_mut().map(|attrs| attrs.checks.adopted.take()).collect();
+    shape.checks.adopted.take().into_iter().for_each(|theirs| shape.checks.adopt(*theirs, errors));
     if let Some(keyword) = shape.checks.first() {
         match fields.read().next().map(|(index, _)| &mut attrs[index].checks) {
             Some(own) if matches!(fields.style, Style::Newtype { .. }) && own.first().is_none() => *own = shape.checks,
             _ => errors.at(keyword, format!("`{keyword}` belongs on a field")),
         }
+    }
+    for ((attrs, adopted), field) in attrs.iter_mut().zip(adopted).zip(syntax) {
+        adopted.into_iter().for_each(|theirs| attrs.checks.adopt(*theirs, errors));
+        attrs.checks.refuse_impossible(&field.ty, errors);
     }
     if let Some(open) = shape.open.as_ref().filter(|_| fields.style != Style::Named) {
         errors.at(open, "`allow_unknown_fields` needs named fields");
@@ -113,9 +125,10 @@ fn resolve(checks: &mut Checks, scope: &mut Scope<'_>, errors: &mut Errors) {
             Check::Range(bounds) | Check::Length(bounds) => {
                 bounds.lower.iter_mut().chain(&mut bounds.upper).for_each(|(_, bound)| scope.resolve(bound, errors));
             }
+            Check::Method(arguments) => arguments.iter_mut().for_each(|argument| scope.resolve(argument, errors)),
             Check::OneOf(values) => scope.resolve(values, errors),
             Check::ExistsIn(expr) | Check::Custom(expr) => outside_schema.resolve(expr, errors),
-            Check::Flag | Check::Pattern(_) => {}
+            Check::Flag | Check::Pattern(_) | Check::Fixed(_) => {}
         }
     }
 }

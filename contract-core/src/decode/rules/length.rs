@@ -29,6 +29,11 @@ pub trait Length {
     fn is_blank(&self) -> bool {
         self.length() == 0
     }
+
+    #[inline]
+    fn as_text(&self) -> Option<&str> {
+        None
+    }
 }
 
 /// What a length counts.
@@ -43,9 +48,13 @@ impl Unit {
     pub(crate) const ITEMS: Self = Self { measure: Measure::ITEMS, opener: b'[' };
     pub(crate) const ENTRIES: Self = Self { measure: Measure::ENTRIES, opener: b'{' };
 
+    pub(super) fn is_text(&self) -> bool {
+        self.opener == b'"'
+    }
+
     /// The length of the collection at `at`, counted on the text.
     pub(crate) fn written(&self, cursor: &mut Cursor<'_>, at: usize) -> Option<usize> {
-        (cursor.json.byte(at) == self.opener && self.opener != b'"').then_some(())?;
+        (cursor.json.byte(at) == self.opener && !self.is_text()).then_some(())?;
         let (mut scan, mut count) = (cursor.json.fork(at), 0);
         scan.open()?;
         let is_object = self.opener == b'{';
@@ -81,6 +90,11 @@ impl<T: Text> Length for T {
     fn is_blank(&self) -> bool {
         is_blank(self.text())
     }
+
+    #[inline]
+    fn as_text(&self) -> Option<&str> {
+        Some(self.text())
+    }
 }
 
 /// A bound on a length, from an integer of any type.
@@ -93,8 +107,8 @@ pub fn count(bound: impl Into<Number>) -> usize {
 }
 
 pub struct Between {
-    min: usize,
-    max: usize,
+    pub(super) min: usize,
+    pub(super) max: usize,
 }
 
 pub struct NonEmpty;
@@ -164,7 +178,7 @@ impl<T: Length> Rule<T> for NonEmpty {
     #[inline]
     fn check(&self, value: &T, cursor: &mut Cursor<'_>, at: usize) {
         if value.is_blank() {
-            let expected = if T::UNIT.opener == b'"' { "text that is not empty or blank" } else { "at least one item" };
+            let expected = if T::UNIT.is_text() { "text that is not empty or blank" } else { "at least one item" };
             cursor.expected(at, Code::Empty, expected);
         }
     }

@@ -82,7 +82,10 @@ collections! {
     [Q, V, S] HashMap<Q, V, S>, [K: Hash + Eq, Q: Hash + Eq, S: BuildHasher], |map, search| map.contains_key(search.key), HashMap::keys, hashed: true;
 }
 
-pub struct OneOf<'c, S: ?Sized>(&'c S);
+pub struct OneOf<'c, S: ?Sized> {
+    choices: &'c S,
+    from_context: bool,
+}
 
 pub struct ExistsIn<K: ?Sized, F> {
     exists: F,
@@ -91,12 +94,12 @@ pub struct ExistsIn<K: ?Sized, F> {
 
 impl<T, R, const OPTIONS: u8> Rules<T, R, OPTIONS> {
     #[inline]
-    pub fn one_of<S>(self, choices: &S) -> Rules<T, Ruled<R, OneOf<'_, S>>, OPTIONS>
+    pub fn one_of<S>(self, choices: &S, from_context: bool) -> Rules<T, Ruled<R, OneOf<'_, S>>, OPTIONS>
     where
         T: Id<Key: ToLiteral>,
         S: ?Sized + Choices<T::Key>,
     {
-        self.with(OneOf(choices))
+        self.with(OneOf { choices, from_context })
     }
 
     #[inline]
@@ -116,18 +119,22 @@ impl<T, R, const OPTIONS: u8> Rules<T, R, OPTIONS> {
 impl<T: Id<Key: ToLiteral>, S: ?Sized + Choices<T::Key>> Rule<T> for OneOf<'_, S> {
     #[inline]
     fn check(&self, value: &T, cursor: &mut Cursor<'_>, at: usize) {
+        // As for `exists_in`. Values that are written in the code bind an example too.
+        if self.from_context && cursor.lookups.example.is_some() {
+            return;
+        }
         let identify = |key: &T::Key, identity: &mut Identity| key.to_literal().identify(identity);
         if let Some(key) =
-            value.key().filter(|key| !self.0.holds_id(search_for(cursor, key, identify, at, Kind::Malformed)))
+            value.key().filter(|key| !self.choices.holds_id(search_for(cursor, key, identify, at, Kind::Malformed)))
         {
-            cursor.fault(at, Code::NotAllowed, |_| not_allowed(&key.to_literal(), &self.0.choices()));
+            cursor.fault(at, Code::NotAllowed, |_| not_allowed(&key.to_literal(), &self.choices.choices()));
         }
     }
 
     fn describe(&self, schema: &mut Schema) {
         let mut seen = HashSet::new();
         let mut values: Vec<_> =
-            self.0.choices().iter().map(Literal::to_value).filter(|value| seen.insert(value.clone())).collect();
+            self.choices.choices().iter().map(Literal::to_value).filter(|value| seen.insert(value.clone())).collect();
         // The type may have a list of its own, which still holds.
         if let Some(Value::Array(own)) = schema.get("enum") {
             let own: HashSet<_> = own.iter().collect();

@@ -3,12 +3,15 @@
 //! `pattern.rs`, the shortest.
 
 mod across;
+pub(crate) mod adopted;
 pub(crate) mod arithmetic;
 mod custom;
+mod email;
 mod id;
 pub(crate) mod index;
 mod length;
 mod membership;
+mod multiple_of;
 mod number;
 mod pattern;
 mod quote;
