@@ -22,6 +22,7 @@ pub use crate::decode::function::{DateTimeText, Either, With};
 pub use crate::decode::identity::{Hashed, Identity};
 pub use crate::decode::partial::{Draft, Partial, Preview, draft};
 pub use crate::decode::reader::{Plain, Probe, Reader, reader};
+pub use crate::decode::rules::adopted::{LazyRegex, TextRule};
 pub use crate::decode::rules::arithmetic::{Op, Operands, Receiver};
 pub use crate::decode::rules::index::Keyed;
 pub use crate::decode::rules::{
