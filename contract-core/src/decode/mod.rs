@@ -7,6 +7,7 @@
 //! | [`shape`] | What a derived struct or enum calls to read its keys and variants |
 //! | [`reader`], [`rules`] | A field's decoder wrapped in its rules, and each rule |
 //! | [`describe`] | The schema of a derived type |
+//! | `judge` | A value held to a JSON Schema by the `jsonschema` crate |
 //! | [`hints`], [`halt`] | The wording of faults |
 //! | [`partial`] | Views of a reply that is still arriving |
 
@@ -16,6 +17,8 @@ pub(crate) mod describe;
 mod halt;
 pub(crate) mod hints;
 pub(crate) mod identity;
+#[cfg(feature = "jsonschema")]
+mod judge;
 mod limits;
 pub(crate) mod partial;
 pub(crate) mod reader;

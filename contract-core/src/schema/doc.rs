@@ -4,6 +4,7 @@ use schemars::Schema;
 use serde_json::Value;
 
 use super::Edit;
+use super::rustdoc::plain_words;
 
 /// What the author says of a type, a variant or a field.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +31,7 @@ impl Doc {
     }
 
     pub(crate) fn text(self) -> String {
-        if self.is_comment { clean(self.text) } else { self.text.to_owned() }
+        if self.is_comment { plain_words(self.text) } else { self.text.to_owned() }
     }
 }
 
@@ -47,10 +48,4 @@ pub fn documented(doc: Doc, mut schema: Schema) -> Schema {
         }
     }
     schema
-}
-
-/// A doc comment without the space that follows each `///`.
-fn clean(doc: &str) -> String {
-    let lines: Vec<_> = doc.lines().map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end()).collect();
-    lines.join("\n").trim_start_matches('\u{feff}').trim().to_owned()
 }

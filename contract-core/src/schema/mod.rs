@@ -17,6 +17,7 @@ mod order;
 pub(crate) mod patterns;
 pub(crate) mod phrase;
 mod prompt;
+mod rustdoc;
 mod shrink;
 mod walk;
 

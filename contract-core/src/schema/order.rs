@@ -6,12 +6,12 @@ use schemars::transform::{RecursiveTransform, Transform};
 use serde_json::Value;
 
 use super::phrase::order_sentences;
-use super::{Edit, ORDER};
+use super::{Edit, ORDER, PATCH};
 
 /// A copy of `full` with standard keywords only: each order in it becomes a sentence.
 pub(crate) fn with_orders_in_words(full: &Schema) -> Schema {
     let mut schema = full.clone();
-    RecursiveTransform(|schema: &mut Schema| drop(order_in_words(schema))).transform(&mut schema);
+    RecursiveTransform(|schema: &mut Schema| drop((order_in_words(schema), schema.take(PATCH)))).transform(&mut schema);
     schema
 }
 

@@ -4,14 +4,17 @@ use schemars::Schema;
 use serde_json::Value;
 
 use super::phrase::{order_sentences, phrases};
-use super::{ORDER, children, children_under};
+use super::{ORDER, PATCH, children, children_under};
 
 /// The instructions for a reply that follows `schema`.
 pub(crate) fn prompt(schema: &Schema) -> String {
     let root = schema.as_value();
     let mut text = String::new();
-    if let Some(description) = root["description"].as_str() {
-        text = format!("{description}\n\n");
+    // A root without a title of its own has the contract's name there, which tells the model nothing.
+    let is_name = |title: &str| title.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
+    let title = root["title"].as_str().filter(|title| !is_name(title));
+    for paragraph in title.into_iter().chain(root["description"].as_str()) {
+        text += &format!("{paragraph}\n\n");
     }
     let noun = root["type"].as_str().filter(|noun| ["object", "array", "string"].contains(noun)).unwrap_or("value");
     text += &format!("Reply with only the JSON {noun}: no prose, no code fence.");
@@ -39,7 +42,8 @@ pub(crate) fn prompt(schema: &Schema) -> String {
 
 /// Writes one line for a value, and then the lines for its parts.
 fn write_entry(text: &mut String, label: &str, schema: &Value, indent: usize) {
-    *text += &format!("{label} ({})", summary(schema));
+    let absence = if schema[PATCH] == true { "; or leave the key out, which is not the same as null" } else { "" };
+    *text += &format!("{label} ({}{absence})", summary(schema));
     write_descriptions(text, Some(schema));
     write_parts(text, schema, indent);
 }
@@ -48,10 +52,17 @@ fn write_entry(text: &mut String, label: &str, schema: &Value, indent: usize) {
 fn write_descriptions(text: &mut String, schema: Option<&Value>) {
     let descriptions = std::iter::successors(schema, |schema| element(schema));
     let descriptions = descriptions.flat_map(|schema| [schema, &schema["propertyNames"]]);
-    let descriptions: Vec<_> = descriptions.filter_map(|schema| schema["description"].as_str()).collect();
+    let descriptions: Vec<_> = descriptions.filter_map(title_and_description).collect();
     if !descriptions.is_empty() {
         *text += ": ";
         *text += &descriptions.join(" ").split_whitespace().collect::<Vec<_>>().join(" ");
+    }
+}
+
+fn title_and_description(schema: &Value) -> Option<String> {
+    match (schema["title"].as_str(), schema["description"].as_str()) {
+        (Some(title), Some(description)) => Some(format!("{}. {description}", title.trim_end_matches('.'))),
+        (title, description) => title.or(description).map(str::to_owned),
     }
 }
 

@@ -100,8 +100,8 @@ impl Walk {
         {
             root = body;
         }
-        root.take("title");
-        let mut annotated = json_schema!({ "$schema": "https://json-schema.org/draft/2020-12/schema", "title": name });
+        let title = root.take("title").unwrap_or_else(|| name.into());
+        let mut annotated = json_schema!({ "$schema": "https://json-schema.org/draft/2020-12/schema", "title": title });
         annotated.ensure_object().append(root.ensure_object());
         if !self.defs.is_empty() {
             annotated.insert("$defs".into(), self.defs.into());

@@ -50,10 +50,10 @@ impl Format {
 }
 
 macro_rules! formatted {
-    ($($ty:ty => $format:ident),*) => {$(
+    ($ty:ty => $format:ident, $parse:expr) => {
         impl<C: ?Sized> Decode<C> for $ty {
             fn decode(cursor: &mut Cursor<'_>, _: &C) -> Option<Self> {
-                $format.read(cursor, |text| text.parse().ok())
+                $format.read(cursor, $parse)
             }
 
             fn identify(&self, identity: &mut Identity, _: &C) {
@@ -66,7 +66,7 @@ macro_rules! formatted {
         }
 
         impl MapKey for $ty {}
-    )*};
+    };
 }
 
 #[cfg(feature = "uuid")]
@@ -76,7 +76,7 @@ static UUID: Format = Format::new(
     "a UUID of 8-4-4-4-12 hexadecimal digits",
 );
 #[cfg(feature = "uuid")]
-formatted!(uuid::Uuid => UUID);
+formatted!(uuid::Uuid => UUID, |text| text.parse().ok());
 
 /// The characters of RFC 3986. The parser would strip, encode or turn round any other.
 #[cfg(feature = "url")]
@@ -86,11 +86,12 @@ static URL: Format = Format::new(
     "an absolute URL, with spaces and other special characters percent-encoded",
 );
 #[cfg(feature = "url")]
-formatted!(url::Url => URL);
+formatted!(url::Url => URL, |text| text.parse().ok());
 
-#[cfg(any(feature = "chrono", feature = "jiff"))]
+#[cfg(any(feature = "chrono", feature = "jiff", feature = "time"))]
 mod dates {
     use std::cmp::Ordering;
+    use std::fmt;
 
     use super::*;
     use crate::decode::rules::range::{IntoBound, Ranged};
@@ -106,19 +107,23 @@ mod dates {
         "a date and time as YYYY-MM-DDTHH:MM:SS, followed by Z or an offset such as +02:00",
     );
 
-    /// A bound, shown as the model should write such a value. For both crates that is `Debug`.
+    /// A bound, shown as the model should write such a value.
     #[derive(Clone, Copy)]
     pub struct Moment<T>(T);
 
-    impl<T: std::fmt::Debug> std::fmt::Display for Moment<T> {
-        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-            self.0.fmt(f)
-        }
-    }
-
     macro_rules! dates {
-        ($($ty:ty => $format:ident, $noun:literal;)*) => {$(
-            formatted!($ty => $format);
+        ($($ty:ty => $format:ident, $noun:literal;)*) => {
+            dates! { $($ty => $format, $noun, |text| text.parse().ok(), |value| Some(format!("{value:?}"));)* }
+        };
+        ($($ty:ty => $format:ident, $noun:literal, $parse:expr, $write:expr;)*) => {$(
+            formatted!($ty => $format, $parse);
+
+            impl fmt::Display for Moment<$ty> {
+                fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                    let write: fn($ty) -> Option<String> = $write;
+                    f.write_str(&write(self.0).unwrap_or_else(|| self.0.to_string()))
+                }
+            }
 
             impl Ranged for $ty {
                 type Bound = Moment<Self>;
@@ -152,5 +157,36 @@ mod dates {
         jiff::civil::Time => TIME, "a time";
         jiff::civil::DateTime => LOCAL, "a time";
         jiff::Timestamp => INSTANT, "a time";
+    }
+
+    /// These have no `FromStr`, so each is read and written as a part of a whole RFC 3339 time.
+    #[cfg(feature = "time")]
+    mod time_crate {
+        use time::format_description::well_known::Rfc3339;
+        use time::{Date, OffsetDateTime, PrimitiveDateTime, Time, UtcDateTime};
+
+        use super::*;
+
+        fn parse(text: &str) -> Option<OffsetDateTime> {
+            OffsetDateTime::parse(text, &Rfc3339).ok()
+        }
+
+        fn local(value: PrimitiveDateTime) -> Option<String> {
+            Some(value.assume_utc().format(&Rfc3339).ok()?.strip_suffix('Z')?.to_owned())
+        }
+
+        dates! {
+            Date => DATE, "a date",
+                |text| Some(parse(&format!("{text}T00:00:00Z"))?.date()),
+                |date| Some(date.to_string());
+            Time => TIME, "a time",
+                |text| Some(parse(&format!("1970-01-01T{text}Z"))?.time()),
+                |time| Some(local(OffsetDateTime::UNIX_EPOCH.date().with_time(time))?.split_once('T')?.1.to_owned());
+            PrimitiveDateTime => LOCAL, "a time",
+                |text| parse(&format!("{text}Z")).map(|whole| whole.date().with_time(whole.time())),
+                local;
+            OffsetDateTime => INSTANT, "a time", parse, |instant| instant.format(&Rfc3339).ok();
+            UtcDateTime => INSTANT, "a time", |text| parse(text)?.checked_to_utc(), |instant| instant.format(&Rfc3339).ok();
+        }
     }
 }

@@ -127,7 +127,7 @@ pub(super) use collection;
 /// Reads every item, so that all faults are found, and gives the items only if all passed and there
 /// are no more than `most`.
 #[inline]
-fn read_items<C: ?Sized, R: Reader<C>>(
+pub(super) fn read_items<C: ?Sized, R: Reader<C>>(
     item: &R,
     cursor: &mut Cursor<'_>,
     ctx: &C,
@@ -156,7 +156,11 @@ fn read_items<C: ?Sized, R: Reader<C>>(
 }
 
 /// A set never drops a repeat silently.
-fn into_set<T, S: FromIterator<T> + Length>(items: Option<Vec<T>>, cursor: &mut Cursor<'_>, at: usize) -> Option<S> {
+pub(super) fn into_set<T, S: FromIterator<T> + Length>(
+    items: Option<Vec<T>>,
+    cursor: &mut Cursor<'_>,
+    at: usize,
+) -> Option<S> {
     let Some(items) = items else {
         if !cursor.json.halted() {
             unique::check_written(cursor, at);
@@ -232,6 +236,8 @@ macro_rules! lists {
         }
     )*};
 }
+#[cfg(feature = "indexmap")]
+pub(super) use lists;
 
 lists! {
     [] Vec<T>, [], into_list, usize::MAX, ordered: true, {};

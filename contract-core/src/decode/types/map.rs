@@ -50,7 +50,7 @@ fn read_key<K: MapKey + Decode<C>, C: ?Sized>(cursor: &mut Cursor<'_>, ctx: &C, 
 
 /// `insert` tells whether the key was new. A key whose value failed, or that is past the `most`, is given `None`.
 #[inline]
-fn read_entries<K: MapKey + Decode<C>, C: ?Sized, R: Reader<C>>(
+pub(super) fn read_entries<K: MapKey + Decode<C>, C: ?Sized, R: Reader<C>>(
     item: &R,
     cursor: &mut Cursor<'_>,
     ctx: &C,
@@ -86,7 +86,7 @@ fn read_entries<K: MapKey + Decode<C>, C: ?Sized, R: Reader<C>>(
     (failed.is_empty() && cursor.clean_since(mark)).then_some(())
 }
 
-fn describe<K: MapKey + Decode<C>, C: ?Sized>(item: Schema, walk: &mut Walk, ctx: &C) -> Schema {
+pub(super) fn describe<K: MapKey + Decode<C>, C: ?Sized>(item: Schema, walk: &mut Walk, ctx: &C) -> Schema {
     let mut schema = json_schema!({ "type": "object", "additionalProperties": item });
     let names = match K::DIGITS {
         Some(pattern) => json_schema!({ "type": "string", "pattern": pattern }),
@@ -133,6 +133,8 @@ macro_rules! maps {
         }
     )*};
 }
+#[cfg(feature = "indexmap")]
+pub(super) use maps;
 
 maps! {
     [K] BTreeMap<K, T>, [K: Ord];

@@ -1,13 +1,18 @@
 //! [`Decode`](super::Decode) for the types that a contract is built from. Start at `scalar.rs`.
 
+mod duration;
 mod foreign;
-#[cfg(any(feature = "chrono", feature = "jiff", feature = "url", feature = "uuid"))]
+#[cfg(any(feature = "chrono", feature = "jiff", feature = "time", feature = "url", feature = "uuid"))]
 mod formats;
+#[cfg(feature = "indexmap")]
+mod indexed;
 mod list;
 mod map;
+mod net;
 mod number;
+mod parsed;
+mod path;
 mod scalar;
-mod strict;
 mod value;
 mod wrapper;
 

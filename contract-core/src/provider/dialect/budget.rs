@@ -103,7 +103,7 @@ impl Counts {
     }
 }
 
-fn is_required(schema: &Value, key: &str) -> bool {
+pub fn is_required(schema: &Value, key: &str) -> bool {
     schema["required"].as_array().is_some_and(|required| required.iter().any(|name| name == key))
 }
 

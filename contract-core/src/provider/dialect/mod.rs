@@ -90,6 +90,21 @@ pub struct SchemaError {
     pub contract: String,
     /// What cannot be expressed and where, and what to do about it.
     pub problem: String,
+    /// If the trouble is a key whose absence differs from `null`, its JSON Pointer in the full schema.
+    pub patch_key: Option<String>,
+}
+
+/// A [`SchemaError`], before it is known whose.
+#[derive(Debug)]
+struct Problem {
+    text: String,
+    patch_key: Option<String>,
+}
+
+impl From<String> for Problem {
+    fn from(text: String) -> Self {
+        Self { text, patch_key: None }
+    }
 }
 
 impl Dialect {
@@ -127,7 +142,7 @@ impl Dialect {
         let adapted = self.for_text(definition)?;
         if self == Self::Gemini && adapted.ordered && in_order {
             let problem = "it does not keep the order of a tool's arguments; ask for the reply as text, or use `Limits::any_order`";
-            return Err(self.error(definition.name(), problem));
+            return Err(self.error(definition.name(), problem.to_owned()));
         }
         Ok(adapted)
     }
@@ -140,7 +155,7 @@ impl Dialect {
     }
 
     /// A key that may be absent or null counts against two of Anthropic's limits. Where those are
-    /// exceeded, each such key gets only one of the two forms.
+    /// exceeded, each such key but a patch gets only one of the two forms.
     fn fit_budget(self, definitions: &[Definition], adapted: &mut [Arc<Adapted>]) -> Result<(), SchemaError> {
         if check_request(self, adapted).is_ok() {
             return Ok(());
@@ -156,8 +171,9 @@ impl Dialect {
         check_request(self, adapted).map_err(|problem| self.error(&names(), problem))
     }
 
-    fn error(self, contract: &str, problem: impl Into<String>) -> SchemaError {
-        SchemaError { dialect: self, contract: contract.to_owned(), problem: problem.into() }
+    fn error(self, contract: &str, problem: impl Into<Problem>) -> SchemaError {
+        let Problem { text, patch_key } = problem.into();
+        SchemaError { dialect: self, contract: contract.to_owned(), problem: text, patch_key }
     }
 }
 

@@ -1,17 +1,30 @@
 //! Optional keys. The full schema lets one be absent or null, and a provider may need one form only.
+//! A patch is a key for which the two differ, so it needs both.
 
 use schemars::Schema;
 use serde_json::Value;
 
 use super::Dialect::{self, Anthropic, Gemini, LlamaCpp, Mcp, OpenAi};
-use crate::schema::Edit;
+use crate::schema::{Edit, PATCH, children_mut};
+
+/// The keys of an object that are patches. Their marks are removed.
+pub fn take_patches(schema: &mut Schema) -> Vec<String> {
+    children_mut(schema).filter_map(|(step, child)| child.take(PATCH).and(step.property()).map(str::to_owned)).collect()
+}
 
 /// Makes an object's optional keys required where `dialect` needs that, which leaves the model null
 /// for "no value". `orders` has its lists of ordered keys. Each key that Anthropic is to require is
-/// counted off `spare_unions`, if that is given.
-pub fn require_keys(schema: &mut Schema, dialect: Dialect, orders: &Value, spare_unions: Option<&mut usize>) {
+/// counted off `spare_unions`, if that is given. One of the `patches` is required only if `dialect` has no other way.
+pub fn require_keys(
+    schema: &mut Schema,
+    dialect: Dialect,
+    orders: &Value,
+    patches: &[String],
+    spare_unions: Option<&mut usize>,
+) {
     let Some(properties) = schema.get("properties").and_then(Value::as_object) else { return };
     let keys: Vec<Value> = properties.keys().map(|key| Value::from(&**key)).collect();
+    let plain: Vec<_> = keys.iter().filter(|&key| !patches.iter().any(|patch| key == patch)).cloned().collect();
     let mut required = schema.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
     let mut require_all_before_a_required_one = |keys: &[Value]| {
         let last = keys.iter().rposition(|key| required.contains(key)).unwrap_or(0);
@@ -21,9 +34,9 @@ pub fn require_keys(schema: &mut Schema, dialect: Dialect, orders: &Value, spare
         OpenAi => required.clone_from(&keys),
         // Claude cannot go back to an optional key that it skipped on its way to a required one.
         Anthropic => match spare_unions {
-            None => require_all_before_a_required_one(&keys),
+            None => require_all_before_a_required_one(&plain),
             Some(spare) => {
-                let optional = keys.iter().filter(|key| !required.contains(key));
+                let optional = plain.iter().filter(|key| !required.contains(key));
                 let nullable: Vec<_> = optional.take(*spare).cloned().collect();
                 *spare -= nullable.len();
                 required.extend(nullable);
@@ -45,11 +58,12 @@ pub fn require_keys(schema: &mut Schema, dialect: Dialect, orders: &Value, spare
     }
 }
 
-/// Takes the branch for null out of each optional key, which then no longer counts as a union.
-pub fn absent_instead_of_null(schema: &mut Schema) {
+/// Takes the branch for null out of each optional key but the `patches`, which then no longer counts as a union.
+pub fn absent_instead_of_null(schema: &mut Schema, patches: &[String]) {
     let required = schema.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
     for (key, property) in schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten() {
         if !required.iter().any(|name| name == key)
+            && !patches.contains(key)
             && let Some([only, null]) = property["anyOf"].as_array().map(Vec::as_slice)
             && null["type"] == "null"
             && let Ok(mut only) = Schema::try_from(only.clone())
@@ -57,6 +71,50 @@ pub fn absent_instead_of_null(schema: &mut Schema) {
             property["description"].as_str().into_iter().for_each(|text| only.note(text));
             only.note("Leave this key out in place of null.");
             *property = only.into();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use schemars::json_schema;
+    use serde_json::json;
+
+    use super::super::rewrite::adapt;
+    use super::*;
+    use crate::schema::ORDER;
+
+    fn update() -> Schema {
+        json_schema!({
+            "type": "object",
+            "properties": {
+                "due": { "type": ["string", "null"], PATCH: true },
+                "note": { "type": ["string", "null"] },
+                "id": { "type": "integer" },
+            },
+            "required": ["id"],
+        })
+    }
+
+    #[test]
+    fn a_patch_stays_optional_and_nullable() {
+        let budgets = [(Anthropic, Some(0)), (Anthropic, Some(16))];
+        for (dialect, mut spare) in [Anthropic, Gemini, LlamaCpp, Mcp].map(|to| (to, None)).into_iter().chain(budgets) {
+            let schema = adapt(dialect, &update(), spare.as_mut()).unwrap().schema.to_value();
+            assert!(!schema["required"].as_array().unwrap().contains(&json!("due")), "{schema}");
+            assert!(schema["properties"]["due"].to_string().contains(r#""null""#), "{schema}");
+            assert!(!schema.to_string().contains(PATCH), "{schema}");
+        }
+    }
+
+    #[test]
+    fn a_patch_that_would_be_required_is_refused() {
+        let mut ordered = update();
+        ordered.insert(ORDER.into(), json!([["due", "id"]]));
+        for (dialect, schema) in [(OpenAi, update()), (LlamaCpp, ordered)] {
+            let problem = adapt(dialect, &schema, None).unwrap_err();
+            assert_eq!(problem.patch_key.as_deref(), Some("/properties/due"));
+            assert!(problem.text.starts_with("/properties/due means one thing when absent"));
         }
     }
 }

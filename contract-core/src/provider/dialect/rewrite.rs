@@ -6,15 +6,15 @@ use serde_json::{Value, json};
 use super::Dialect::{self, Gemini, Mcp};
 use super::keywords::{ANNOTATIONS, is_sent};
 use super::normalize::{normalize, take_null, tuple_as_list};
-use super::optional::{absent_instead_of_null, require_keys};
-use super::{Adapted, Moved, budget};
+use super::optional::{absent_instead_of_null, require_keys, take_patches};
+use super::{Adapted, Moved, Problem, budget};
 use crate::report::Segment;
 use crate::schema::phrase::phrase;
 use crate::schema::{Edit, Position, children_mut, children_under, order_in_words, with_orders_in_words};
 
 /// Rewrites `full` in `dialect`, or says what cannot be expressed. With `spare_unions`,
 /// that many optional keys are required and nullable, and the rest are optional and never null.
-pub fn adapt(dialect: Dialect, full: &Schema, spare_unions: Option<&mut usize>) -> Result<Adapted, String> {
+pub fn adapt(dialect: Dialect, full: &Schema, spare_unions: Option<&mut usize>) -> Result<Adapted, Problem> {
     let mut rewrite = Rewrite { dialect, moved: Vec::new(), ordered: false, spare_unions };
     let mut schema = full.clone();
     if dialect == Mcp {
@@ -35,10 +35,10 @@ struct Rewrite<'s> {
 
 impl Rewrite<'_> {
     /// Rewrites `schema`, which is at the JSON Pointer `at`, and all that is inside it.
-    fn schema(&mut self, schema: &mut Schema, at: &str) -> Result<(), String> {
+    fn schema(&mut self, schema: &mut Schema, at: &str) -> Result<(), Problem> {
         let refuse = |what: &str, advice: &str| {
             let place = if at.is_empty() { "the root" } else { at };
-            Err(format!("{place} is {what}; {advice}, or use `Mode::Prompt`"))
+            Err(format!("{place} is {what}; {advice}, or use `Mode::Prompt`").into())
         };
         normalize(schema);
         let nullable = take_null(schema);
@@ -47,7 +47,7 @@ impl Rewrite<'_> {
         }
         if schema.get("enum").is_some_and(|values| values == &json!([])) {
             *schema = json_schema!({ "type": "null" });
-            return if nullable { Ok(()) } else { Err(format!("`one_of` allows no value at {at}")) };
+            return if nullable { Ok(()) } else { Err(format!("`one_of` allows no value at {at}").into()) };
         }
         // A list whose items can have no value can still be empty.
         if let Some(items) = schema.get_mut("items").and_then(Value::as_object_mut)
@@ -61,10 +61,14 @@ impl Rewrite<'_> {
         }
         let orders = order_in_words(schema).unwrap_or_default();
         self.ordered |= !orders.is_null();
-        require_keys(schema, self.dialect, &orders, self.spare_unions.as_deref_mut());
+        let patches = take_patches(schema);
+        require_keys(schema, self.dialect, &orders, &patches, self.spare_unions.as_deref_mut());
+        if let Some(key) = patches.iter().find(|key| budget::is_required(schema.as_value(), key)) {
+            return Err(forced_patch(self.dialect, format!("{at}/properties/{}", Segment::Key(key.as_str().into()))));
+        }
         self.children(schema, at)?;
         if self.spare_unions.is_some() {
-            absent_instead_of_null(schema);
+            absent_instead_of_null(schema, &patches);
         }
         self.move_keywords(schema, at);
         if nullable {
@@ -73,7 +77,7 @@ impl Rewrite<'_> {
         Ok(())
     }
 
-    fn children(&mut self, schema: &mut Schema, at: &str) -> Result<(), String> {
+    fn children(&mut self, schema: &mut Schema, at: &str) -> Result<(), Problem> {
         let mut lifted_descriptions = Vec::new();
         for (step, child) in children_mut(schema) {
             // As in `additionalProperties: false`, which describes no value.
@@ -125,6 +129,16 @@ impl Rewrite<'_> {
             schema.note(&format!("Must be {}.", words.join(", ")));
         }
     }
+}
+
+/// The patch at `key` would have to be required, so that the model could never leave the value as it is.
+fn forced_patch(dialect: Dialect, key: String) -> Problem {
+    let remedy = match dialect {
+        Dialect::LlamaCpp => "its `order(...)` makes it required; put it after the required keys there",
+        _ => "strict mode requires every key; make it a required enum with a variant that keeps the value",
+    };
+    let text = format!("{key} means one thing when absent and another when null, but {remedy}, or use `Mode::Prompt`");
+    Problem { text, patch_key: Some(key) }
 }
 
 /// What `schema` is and what to do about it, if `dialect` has no way to express it.

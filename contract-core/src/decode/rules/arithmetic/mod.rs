@@ -15,6 +15,8 @@ mod decimal;
 mod jiff;
 mod primitive;
 mod terms;
+#[cfg(feature = "time")]
+mod time;
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
