@@ -107,10 +107,10 @@ fn indexed_collections_keep_order_and_refuse_repeats() {
 }
 
 #[test]
-fn from_str_reads_any_type_that_parses() {
+fn from_str_reads_a_string_by_the_types_own_parser() {
     #[derive(Debug, Contract)]
-    struct Release(#[contract(from_str)] Option<semver::Version>);
-    assert_eq!(Release::check(r#""1.2.3""#, "stop").unwrap().0, Some(semver::Version::new(1, 2, 3)));
+    struct Release(#[contract(from_str)] Option<u16>);
+    assert_eq!(Release::check(r#""12""#, "stop").unwrap().0, Some(12));
     assert_eq!([faults::<Release>(r#""1.2""#), faults::<Release>("1")], [["format"], ["wrong_type"]]);
 }
 

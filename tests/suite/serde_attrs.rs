@@ -70,15 +70,18 @@ fn a_failed_conversion_is_a_broken_rule() {
 }
 
 #[test]
-fn a_foreign_type_fails_as_a_whole() {
-    assert_eq!(faults::<Foreign>(r#"{"span": {"start": 1}, "hosts": ["x"]}"#), ["format /span", "format /hosts/0"]);
+fn a_foreign_type_fails_where_its_schema_does() {
+    assert_eq!(
+        faults::<Foreign>(r#"{"span": {"start": 1}, "hosts": ["x"]}"#),
+        ["missing_field /span/end", "format /hosts/0"]
+    );
     let twice = r#"{"span": {"start": 1, "start": 1, "end": 2}, "hosts": []}"#;
     assert_eq!(faults::<Foreign>(twice), ["duplicate_key /span/start"]);
 }
 
 #[test]
 fn a_foreign_struct_is_not_filled_from_an_array() {
-    assert_eq!(faults::<Foreign>(r#"{"span": [1, 2], "hosts": []}"#), ["format /span"]);
+    assert_eq!(faults::<Foreign>(r#"{"span": [1, 2], "hosts": []}"#), ["wrong_type /span"]);
     let nested = r#"{"span": {"start": 1, "end": 2, "within": [1, 2, null]}, "hosts": []}"#;
     assert_has(&complaint::<Foreign>(nested), "expected an object");
 }
