@@ -73,6 +73,7 @@ pub use api::{ContextFree, Contract, Tools};
 /// | `range(min = a, max = b)`, also `gt`, `lt` | Bounds on a number, decimal or date |
 /// | `length(min = a, max = b)`, `non_empty` | Code points of text, or items of a collection |
 /// | `pattern("...")`, `no_control`, `unique` | As in JSON Schema; no control characters; no repeats |
+/// | `email`, `multiple_of(n)` | An address; a whole multiple of `n` |
 /// | `inner(...)` | Rules for the items of a collection |
 /// | `required_if(sibling = VALUE)` | Present and not null when the sibling has that value |
 /// | `one_of(values)` | One of values known at run time, which the model is shown |
@@ -83,12 +84,14 @@ pub use api::{ContextFree, Contract, Tools};
 /// | `description = "..."`, `title = "..."` | Sent in place of the doc comment. Types and variants take them too |
 /// | `from_str` | A string, read by the type's `FromStr` |
 /// | `wire(Type)` | The JSON that the field's serde function or `Deserialize` takes |
-/// | `serde` | A foreign type, read by its `Deserialize` and described by its `JsonSchema` |
+/// | `serde` | A foreign type, held to its `JsonSchema` and read by its `Deserialize`. It needs the feature `jsonschema` |
 ///
 /// | On a type | Meaning |
 /// |---|---|
 /// | `order(a, b, ...)` | These keys are written in this order |
 /// | `rule(expr, "message")` | A rule across fields, which are in scope by name. The message is in the prompt too, so say what must hold |
+/// | `custom_whole(path)` | Your `fn(&Self, &Context) -> Result<(), impl Display>` |
+/// | `own_rules_only` | Leaves out the attributes of garde, validator and schemars, which are otherwise honoured |
 /// | `context(Type)` | Facts that rules can use as `ctx` |
 /// | `example(input = "...", reply = r#"..."#)` | A worked example, itself held to the contract |
 /// | `partial` | Also defines the view of a reply that is still arriving |

@@ -9,6 +9,7 @@ pub use std::ops::Bound;
 pub use std::option::Option::{self, None, Some};
 pub use std::primitive::{bool, str, usize};
 pub use std::result::Result::{self, Ok};
+pub use std::str::FromStr;
 pub use std::string::String;
 pub use std::vec::Vec;
 pub use std::{assert, concat, format_args};
@@ -26,7 +27,7 @@ pub use crate::decode::rules::adopted::{LazyRegex, TextRule};
 pub use crate::decode::rules::arithmetic::{Op, Operands, Receiver};
 pub use crate::decode::rules::index::Keyed;
 pub use crate::decode::rules::{
-    Id, IntoBound, Literal, NamedBy, Pattern, Text, ToLiteral, convert, count, rule, source,
+    Id, IntoBound, Literal, NamedBy, Pattern, Text, ToLiteral, convert, count, read_then_check, require, rule, source,
 };
 pub use crate::decode::shape::{
     Flatten, Object, Shape, Tagging, Tuple, Variant, Variants, occurrences, validate_required_if,

@@ -180,3 +180,21 @@ fn an_example_is_excused_only_from_the_choices_of_the_context() {
     struct Fixed(#[contract(inner(one_of([2u8])))] Vec<u8>);
     assert!(Fixed::request("x").start().is_err());
 }
+
+#[test]
+fn a_function_on_the_whole_value_sees_one_that_passed_all_else() {
+    #[derive(Contract, validator::Validate)]
+    #[validate(schema(function = "in_order", message = "first must not exceed last"))]
+    struct Pages {
+        #[validate(range(max = 9))]
+        first: u8,
+        last: u8,
+    }
+
+    fn in_order(pages: &Pages) -> Result<(), validator::ValidationError> {
+        if pages.first <= pages.last { Ok(()) } else { Err(validator::ValidationError::new("order")) }
+    }
+
+    let raw = r#"[{"first": 1, "last": 1}, {"first": 2, "last": 1}, {"first": 10, "last": 1}]"#;
+    assert_eq!(crate::support::faults::<Vec<Pages>>(raw), ["rule /1", "out_of_range /2/first"]);
+}

@@ -12,8 +12,7 @@ use super::cursor::Cursor;
 use super::identity::Identity;
 use super::reader::{Plain, Reader, Rules};
 use super::shape::first_fit;
-use crate::report::Code;
-use crate::report::text::one_line;
+use super::types::parsed;
 use crate::schema::{Edit, Walk};
 
 type Function<T> = for<'de> fn(&mut serde_json::Deserializer<StrRead<'de>>) -> serde_json::Result<T>;
@@ -58,12 +57,9 @@ impl<C: ?Sized, T, W: Reader<C>, R: Reader<C, Value = T>> Reader<C> for With<T, 
 /// Reports that serde could not read the value at `at`.
 #[cold]
 pub(crate) fn unreadable(cursor: &mut Cursor<'_>, at: usize, error: &serde_json::Error) {
-    cursor.fault(at, Code::Format, |cursor| {
-        // The position counts from the value's start, which would mislead.
-        let text = error.to_string();
-        let reason = text.rsplit_once(" at line ").map_or(&*text, |(reason, _)| reason);
-        format!("{}; found {}", one_line(reason, 300), cursor.found(at))
-    });
+    // The position counts from the value's start, which would mislead.
+    let text = error.to_string();
+    parsed::refused(cursor, at, &text.rsplit_once(" at line ").map_or(&*text, |(reason, _)| reason));
 }
 
 /// What the rules of a [`With`] are built on. It only validates, and is never asked to read.

@@ -73,7 +73,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::exchange::{Ask, Definition, read};
+    use crate::exchange::{Ask, Definition, check_payload};
     use crate::journal::Cases;
     use crate::schema::Described;
     use crate::stream::{Event, Text};
@@ -101,7 +101,7 @@ mod tests {
                 payload.wrapped = false;
                 let (json, stop) = (payload.json, payload.stop.clone());
                 let missing = vec![Fault::new(&*self.key, Code::MissingField, "missing")];
-                Some(read::<Value, _>(payload, &())?)
+                Some(check_payload::<Value, _>(payload, &())?)
                     .filter(|value| value.get(&self.key).is_some())
                     .ok_or_else(|| Rejection::new(json, stop, missing, 1000))
             })

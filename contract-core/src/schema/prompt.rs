@@ -4,7 +4,7 @@ use schemars::Schema;
 use serde_json::Value;
 
 use super::phrase::{order_sentences, phrases};
-use super::{ORDER, PATCH, children, children_under};
+use super::{ORDER, children, children_under};
 
 /// The instructions for a reply that follows `schema`.
 pub(crate) fn prompt(schema: &Schema) -> String {
@@ -42,8 +42,7 @@ pub(crate) fn prompt(schema: &Schema) -> String {
 
 /// Writes one line for a value, and then the lines for its parts.
 fn write_entry(text: &mut String, label: &str, schema: &Value, indent: usize) {
-    let absence = if schema[PATCH] == true { "; or leave the key out, which is not the same as null" } else { "" };
-    *text += &format!("{label} ({}{absence})", summary(schema));
+    *text += &format!("{label} ({})", summary(schema));
     write_descriptions(text, Some(schema));
     write_parts(text, schema, indent);
 }

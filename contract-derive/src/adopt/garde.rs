@@ -20,16 +20,27 @@ pub enum Context {
 
 const SHARE: &str = "add `#[contract(context(...))]` with the same type; or state the rule in `#[contract(...)]`";
 
-pub fn on_type(attrs: &[Attribute], errors: &mut Errors) -> Context {
-    let mut context = Context::None;
+pub fn on_type(attrs: &mut Vec<Attribute>, errors: &mut Errors) -> Context {
+    let (mut context, mut functions) = (Context::None, Vec::new());
     for entry in entries(attrs, "garde", errors) {
         let result = match &*entry.name() {
             "context" => read_context(&entry, attrs).map(|read| context = read),
             "allow_unvalidated" | "transparent" => Ok(()),
-            "custom" => Err(refuse(&entry.key, "its rules see fields, not the whole value", USE_RULE)),
+            "custom" => entry.parse::<syn::Expr>("custom(path)").map(|function| functions.push(function)),
             _ => Err(unknown(&entry.key)),
         };
         errors.keep(result);
+    }
+    for function in functions {
+        match &context {
+            Context::None => {
+                attrs.push(syn::parse_quote!(#[contract(custom_whole(|__value: &Self, _| (#function)(__value, &())))]))
+            }
+            Context::Shared(_) => attrs.push(syn::parse_quote!(#[contract(custom_whole(#function))])),
+            Context::Foreign(name) => {
+                errors.keep::<()>(Err(refuse(name, "`custom` needs garde's context", SHARE))).unwrap_or_default()
+            }
+        }
     }
     context
 }

@@ -39,8 +39,8 @@ pub fn rewrite(input: &mut DeriveInput, errors: &mut Errors) {
     if remove(&mut input.attrs, "contract", OPT_OUT) {
         return;
     }
-    let garde = garde::on_type(&input.attrs, errors);
-    validator::on_type(&input.attrs, errors);
+    let garde = garde::on_type(&mut input.attrs, errors);
+    validator::on_type(&mut input.attrs, errors);
     on_shape(&mut input.attrs, Place::Type, errors);
     let serde_has = |key| has(&input.attrs, "serde", key);
     let container = Container {

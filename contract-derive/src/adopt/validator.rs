@@ -1,21 +1,34 @@
 //! `#[validate(...)]`, as validator 0.20 means it.
 
 use quote::{quote, quote_spanned};
-use syn::{Attribute, Field, LitBool, Type};
+use syn::{Attribute, Field, LitBool, Type, parse_quote_spanned};
 
 use super::{Rules, USE_CUSTOM, USE_RULE, argument, entries, literal, refuse, unknown};
 use crate::attr::entry::Entry;
 use crate::errors::Errors;
 use crate::types;
 
-pub fn on_type(attrs: &[Attribute], errors: &mut Errors) {
+pub fn on_type(attrs: &mut Vec<Attribute>, errors: &mut Errors) {
     for entry in entries(attrs, "validate", errors) {
         errors.keep(match &*entry.name() {
             "context" | "mutable" | "nest_all_fields" | "crate" => Ok(()),
-            "schema" => Err(refuse(&entry.key, "its rules see fields, not the whole value", USE_RULE)),
+            "schema" => whole_value(&entry).map(|ours| attrs.push(ours)),
             _ => Err(unknown(&entry.key)),
         });
     }
+}
+
+fn whole_value(entry: &Entry) -> syn::Result<Attribute> {
+    let (key, arguments) = (&entry.key, entry.arguments()?);
+    if is_set(&arguments, "use_context") {
+        return Err(refuse(key, "it needs validator's context", USE_RULE));
+    }
+    let function = arguments.iter().find(|argument| argument.key == "function");
+    let function = function.ok_or_else(|| entry.usage_error("schema(function = path)"))?.path("function = path")?;
+    let message = literal(entry, "message")?.into_iter();
+    Ok(parse_quote_spanned!(key.span()=>
+        #[contract(custom_whole(|__value: &Self, _| #function(&__value) #(.map_err(|_| #message))*))]
+    ))
 }
 
 pub fn on_field(field: &Field, rules: &mut Rules, errors: &mut Errors) {

@@ -9,7 +9,7 @@ use syn::{Attribute, Ident, LitStr, Path, Token};
 use crate::errors::Errors;
 
 /// Entries that may be given more than once.
-const REPEATABLE: &[&str] = &["rule", "example", "required_if", "custom"];
+const REPEATABLE: &[&str] = &["rule", "example", "required_if", "custom", "custom_whole"];
 
 /// `key`, `key(...)` or `key = ...`.
 pub struct Entry {

@@ -21,7 +21,7 @@ pub use pattern::Pattern;
 
 const ON_FIELDS: &[&str] = &["required", "required_if", "wire", "hide_default", "partial", "description", "title"];
 const ON_VARIANTS: &[&str] = &["order", "rule", "allow_unknown_fields", "description", "title"];
-const ON_TYPES: &[&str] = &["name", "context", "example", "ignore_case", "crate", "bound", "partial"];
+const ON_TYPES: &[&str] = &["name", "context", "example", "ignore_case", "crate", "bound", "partial", "custom_whole"];
 
 /// Attributes that only a type takes.
 #[derive(Default)]
@@ -33,6 +33,8 @@ pub struct TypeAttrs {
     pub partial: Option<Ident>,
     pub krate: Option<Path>,
     pub bound: Option<Punctuated<WherePredicate, Token![,]>>,
+    /// Functions that judge the whole value.
+    pub custom_whole: Vec<Expr>,
     pub shape: ShapeAttrs,
 }
 
@@ -83,6 +85,7 @@ impl TypeAttrs {
                 "context" => entry.parse("context(Type)").map(|ty| this.context = Some(ty)),
                 "ignore_case" => entry.flag().map(|flag| this.ignore_case = Some(flag)),
                 "partial" => entry.flag().map(|flag| this.partial = Some(flag)),
+                "custom_whole" => entry.parse("custom_whole(path)").map(|path| this.custom_whole.push(path)),
                 "example" => example(&entry).map(|example| this.examples.push(example)),
                 "bound" => entry
                     .value::<LitStr>("bound = \"T: Trait\"")

@@ -6,6 +6,7 @@ use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
 use syn::{GenericArgument, Generics, Ident, Lifetime, PathArguments, Type, parse_quote};
 
+use crate::attr::Reading;
 use crate::model::{Body, Default, Fields, Head, Role, Style, Tagging};
 
 pub struct Impls {
@@ -116,6 +117,8 @@ impl Impls {
             if let Some(with) = &field.with {
                 self.bound_read(&with.wire);
                 self.bounds.extend(used.types.iter().map(|ty| code!(#ty: __p::DeserializeOwned)));
+            } else if field.checks.levels().any(|checks| matches!(checks.reading, Some((_, Reading::FromStr)))) {
+                self.bounds.extend(used.types.iter().map(|ty| code!(#ty: __p::FromStr<Err: __p::fmt::Display>)));
             } else if field.role != Role::Skipped && field.checks.is_foreign() {
                 self.bounds.extend(used.types.iter().map(|ty| code!(#ty: __p::DeserializeOwned + __p::JsonSchema)));
             } else if field.role != Role::Skipped {

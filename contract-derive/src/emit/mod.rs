@@ -53,7 +53,7 @@ pub fn contract(head: &Head<'_>, body: &Body) -> TokenStream {
         Body::Enum(data) => enums::parts(head, &impls, data),
         Body::Converted { from, fallible } => converted(&impls, from, *fallible),
     };
-    let mut tokens = assemble(head, &impls, parts);
+    let mut tokens = assemble(head, &impls, with_custom_whole(head, parts));
     if let (Some(_), Body::Struct(fields)) = (&head.attrs.partial, body) {
         tokens.extend(partial::view(head, &impls, fields));
     }
@@ -112,6 +112,26 @@ fn assemble(head: &Head<'_>, impls: &Impls, parts: Parts) -> TokenStream {
             #more_impls
         },
     )
+}
+
+fn with_custom_whole(head: &Head<'_>, parts: Parts) -> Parts {
+    let calls = head.attrs.custom_whole.iter();
+    let checks: TokenStream = calls
+        .map(|function| code_at!(function => __p::require(__cursor, __at, (#function)(__value, __own_ctx));))
+        .collect();
+    if checks.is_empty() {
+        return parts;
+    }
+    let Parts { decode, validate, .. } = &parts;
+    Parts {
+        decode: code!(__p::read_then_check(__cursor, |__cursor| { #decode }, |__value: &Self, __cursor, __at| { #checks })),
+        validate: code! {
+            let (__before, __value, __at) = (__cursor.mark(), self, __p::NOWHERE);
+            #validate
+            if __cursor.clean_since(__before) { #checks }
+        },
+        ..parts
+    }
 }
 
 /// A type without a context fits any, so its `custom` functions must not see the one it is given.

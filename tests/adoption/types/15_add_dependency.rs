@@ -8,6 +8,7 @@ pub struct AddDependencyArgs {
     pub crate_name: String,
     #[schemars(with = "String")]
     pub version: VersionReq,
+    #[contract(from_str)]
     pub rust_version: Option<Version>,
     #[serde(default)]
     pub features: Vec<String>,

@@ -2,7 +2,7 @@ use contract_core::Contract;
 
 #[derive(Contract)]
 #[garde(context(Limits))]
-#[validate(schema(function = "whole"))]
+#[validate(schema(function = "whole", use_context))]
 struct Order {
     #[garde(length(graphemes, max = 5), phone_number)]
     phone: String,

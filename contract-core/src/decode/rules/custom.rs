@@ -22,9 +22,7 @@ impl<T, E: Display, F: Fn(&T) -> Result<(), E>> Rule<T> for Custom<F> {
 
     #[inline]
     fn check(&self, value: &T, cursor: &mut Cursor<'_>, at: usize) {
-        if let Err(error) = (self.0)(value) {
-            refused(cursor, at, &error);
-        }
+        require(cursor, at, (self.0)(value));
     }
 }
 
@@ -43,4 +41,27 @@ pub fn convert<C: ?Sized, R: Reader<C>, T, E: Display>(
 #[cold]
 fn refused(cursor: &mut Cursor<'_>, at: usize, error: &dyn Display) {
     cursor.fault(at, Code::Rule, |cursor| format!("{}; found {}", one_line(error, 400), cursor.found(at)));
+}
+
+/// `custom_whole(path)` on a type, for a value that is being read.
+#[inline]
+pub fn read_then_check<T>(
+    cursor: &mut Cursor<'_>,
+    read: impl FnOnce(&mut Cursor<'_>) -> Option<T>,
+    check: impl FnOnce(&T, &mut Cursor<'_>, usize),
+) -> Option<T> {
+    let (at, mark) = (cursor.value_start(), cursor.mark());
+    let value = read(cursor);
+    if let Some(value) = value.as_ref().filter(|_| cursor.clean_since(mark)) {
+        check(value, cursor, at);
+    }
+    value
+}
+
+/// Reports the verdict of a function of the user's on the value at `at`.
+#[inline]
+pub fn require(cursor: &mut Cursor<'_>, at: usize, verdict: Result<(), impl Display>) {
+    if let Err(error) = verdict {
+        refused(cursor, at, &error);
+    }
 }

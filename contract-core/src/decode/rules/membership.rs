@@ -82,6 +82,12 @@ collections! {
     [Q, V, S] HashMap<Q, V, S>, [K: Hash + Eq, Q: Hash + Eq, S: BuildHasher], |map, search| map.contains_key(search.key), HashMap::keys, hashed: true;
 }
 
+#[cfg(feature = "indexmap")]
+collections! {
+    [Q, S] indexmap::IndexSet<Q, S>, [K: Hash + Eq, S: BuildHasher], |set, search| set.contains(search.key), indexmap::IndexSet::iter, hashed: false;
+    [Q, V, S] indexmap::IndexMap<Q, V, S>, [K: Hash + Eq, S: BuildHasher], |map, search| map.contains_key(search.key), indexmap::IndexMap::keys, hashed: false;
+}
+
 pub struct OneOf<'c, S: ?Sized> {
     choices: &'c S,
     from_context: bool,

@@ -23,7 +23,7 @@ use schemars::Schema;
 
 use super::cursor::Cursor;
 pub use across::rule;
-pub use custom::convert;
+pub use custom::{convert, read_then_check, require};
 pub(crate) use id::equals;
 pub use id::{Id, Literal, ToLiteral};
 pub use length::{Length, Unit, count};

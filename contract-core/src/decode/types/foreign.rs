@@ -55,8 +55,8 @@ mod judged {
     use std::any::TypeId;
     use std::sync::Arc;
 
-    use super::super::parsed::unreadable;
     use super::*;
+    use crate::decode::function::unreadable;
     use crate::decode::judge::Judge;
     use crate::report::Code;
     use crate::schema::Described;
@@ -67,7 +67,7 @@ mod judged {
             let at = cursor.json.pos();
             hold_to_schema(cursor, TypeId::of::<Foreign<T>>(), describe::<T>)?;
             // From the text, which has every digit of a wide integer or a decimal.
-            serde_json::from_str(cursor.json.since(at)).map_err(|error| refused(cursor, at, &error)).ok()
+            serde_json::from_str(cursor.json.since(at)).map_err(|error| unreadable(cursor, at, &error)).ok()
         }
     }
 
@@ -89,12 +89,5 @@ mod judged {
                 None
             }
         }
-    }
-
-    #[cold]
-    fn refused(cursor: &mut Cursor<'_>, at: usize, error: &serde_json::Error) {
-        // The position counts from the value's start, which would mislead.
-        let text = error.to_string();
-        unreadable(cursor, at, &text.rsplit_once(" at line ").map_or(&*text, |(reason, _)| reason));
     }
 }

@@ -10,7 +10,7 @@ mod list;
 mod map;
 mod net;
 mod number;
-mod parsed;
+pub(crate) mod parsed;
 mod path;
 mod scalar;
 mod value;

@@ -30,7 +30,7 @@ impl<T: FromStr<Err: Display>, C: ?Sized> Reader<C> for Parsed<T> {
     fn read(&self, cursor: &mut Cursor<'_>, _: &C) -> Option<T> {
         let at = cursor.json.pos();
         let text = cursor.string("a string")?;
-        text.parse().map_err(|error| unreadable(cursor, at, &error)).ok()
+        text.parse().map_err(|error| refused(cursor, at, &error)).ok()
     }
 
     fn describe(&self, _: &mut Walk, _: &C) -> Schema {
@@ -42,6 +42,6 @@ impl<T: FromStr<Err: Display>, C: ?Sized> Reader<C> for Parsed<T> {
 
 /// Another crate's parser has refused the value at `at`.
 #[cold]
-pub(super) fn unreadable(cursor: &mut Cursor<'_>, at: usize, reason: &dyn Display) {
+pub(crate) fn refused(cursor: &mut Cursor<'_>, at: usize, reason: &dyn Display) {
     cursor.fault(at, Code::Format, |cursor| format!("{}; found {}", one_line(reason, 300), cursor.found(at)));
 }

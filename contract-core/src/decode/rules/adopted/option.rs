@@ -5,7 +5,7 @@ use std::fmt::Display;
 use schemars::Schema;
 
 use crate::decode::cursor::{Cursor, NOWHERE};
-use crate::decode::reader::{Nullable, Reader, Ruled, Rules};
+use crate::decode::reader::{Nullable, Patch, Reader, Ruled, Rules};
 use crate::decode::rules::custom::Custom;
 use crate::report::Code;
 use crate::schema::Walk;
@@ -55,6 +55,7 @@ macro_rules! on_whole {
 on_whole! {
     0: T, R;
     1: Option<T>, Nullable<R>;
+    2: Option<Option<T>>, Patch<Nullable<R>>;
     SOME: Option<T>, NotNull<R>;
 }
 
