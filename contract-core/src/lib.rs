@@ -102,7 +102,7 @@ pub use contract_derive::Contract;
 pub use contract_derive::Tools;
 pub use decode::{Decode, Limits};
 pub use exchange::{Accepted, Call, Called, Error, Message, Part, Policy, Refusal, Reply, Request, Script, Usage};
-pub use grounding::{Quote, Source};
+pub use grounding::{Location, Quote, Source};
 pub use journal::Journal;
 pub use provider::Checked;
 pub use report::{Code, Fault, Kind, Path, Rejection, Segment, Stop, StopClass};

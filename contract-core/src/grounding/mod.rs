@@ -8,11 +8,14 @@
 
 mod boundary;
 mod chars;
+mod dates;
 mod fold;
 mod gap;
 mod hint;
 mod index;
+mod locate;
 mod number;
+mod numbers;
 mod numeral;
 mod piece;
 mod quote;
@@ -23,8 +26,10 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use self::dates::Date;
 use self::fold::Folded;
 use self::index::Index;
+pub use self::locate::Location;
 use self::piece::Original;
 pub use self::quote::Quote;
 use self::search::Matches;
@@ -52,6 +57,8 @@ pub struct Source {
     // `Arc<str>` would copy the caller's `String`.
     text: Arc<String>,
     ignore_case: bool,
+    notation: numbers::Notation,
+    date_order: dates::Order,
     prepared: Arc<Prepared>,
 }
 
@@ -60,12 +67,21 @@ pub struct Source {
 struct Prepared {
     folded: OnceLock<Folded>,
     index: Index,
+    lines: OnceLock<locate::Lines>,
+    numbers: numbers::Numbers,
+    dates: dates::Dates,
 }
 
 impl Source {
     /// A source in which letter case counts.
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: Arc::new(text.into()), ignore_case: false, prepared: Arc::default() }
+        Self {
+            text: Arc::new(text.into()),
+            ignore_case: false,
+            notation: Default::default(),
+            date_order: Default::default(),
+            prepared: Arc::default(),
+        }
     }
 
     /// Lets a quote differ from the source in letter case.
@@ -111,6 +127,11 @@ impl Source {
     pub fn quote(&self, quote: &str) -> Option<Quote> {
         let Range { start, end } = self.find(quote)?;
         Some(Quote::new(&self.text[start..end], start))
+    }
+
+    /// All that [`find_all`](Self::find_all) gives.
+    pub(crate) fn occurrences(&self, quote: &str) -> Arc<[Range<usize>]> {
+        self.find_all(quote).collect()
     }
 
     /// Whether `quote` is this source's own words at its span, and a match that could be found today.

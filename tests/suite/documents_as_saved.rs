@@ -1,0 +1,1 @@
+//! Quotes from real documents: entities, Markdown, footers.

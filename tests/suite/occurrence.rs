@@ -1,0 +1,1 @@
+//! Which occurrence of its words a quote is given.

@@ -1,0 +1,1 @@
+//! `stated_in`: a value is held to its evidence.

@@ -1,0 +1,1 @@
+//! What the numbers of a source may be worth.
