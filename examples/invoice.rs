@@ -1,5 +1,5 @@
 //! An invoice from the text of a PDF: money that adds up, dates in order, a known vendor, and a
-//! quote for each line. It prints the source with the quoted spans highlighted.
+//! quote for each line that states its quantity and price. It prints the source with the quoted spans highlighted.
 //!
 //! `cargo run --example invoice`
 
@@ -39,9 +39,9 @@ struct Invoice {
 struct Line {
     #[contract(non_empty)]
     item: String,
-    #[contract(range(min = 1, max = 100_000))]
+    #[contract(range(min = 1), stated_in(quote))]
     quantity: u32,
-    #[contract(range(min = 0, max = 10_000_000))]
+    #[contract(range(min = 0), stated_in(quote))]
     unit_price: Decimal,
     /// The words that give the quantity and the price.
     #[contract(quote_from(ctx.document))]
@@ -60,8 +60,13 @@ const REPLY: &str = r#"{
 }"#;
 
 /// What each slip of the model's looks like in `REPLY`.
-const SLIPS: [(&str, &str); 4] =
-    [("5630.00", "5360.00"), ("\"12 ergonomic", "\"2 ergonomic"), ("2026-12-03", "2026-10-03"), ("V-1042", "V-1024")];
+const SLIPS: [(&str, &str); 5] = [
+    ("\"quantity\": 12", "\"quantity\": 21"),
+    ("5630.00", "5360.00"),
+    ("\"12 ergonomic", "\"2 ergonomic"),
+    ("2026-12-03", "2026-10-03"),
+    ("V-1042", "V-1024"),
+];
 
 fn books() -> Books {
     Books { vendors: ["V-1042", "V-2210"].into(), document: Source::new(include_str!("data/invoice.txt")) }
@@ -115,5 +120,5 @@ fn each_slip_is_caught() {
     let code = |(right, wrong)| {
         Invoice::check_with(&REPLY.replace(right, wrong), "stop", &books()).unwrap_err().faults()[0].code()
     };
-    assert_eq!(SLIPS.map(|slip| code(slip).as_str()), ["rule", "ungrounded", "rule", "unknown_id"]);
+    assert_eq!(SLIPS.map(|slip| code(slip).as_str()), ["not_stated", "rule", "ungrounded", "rule", "unknown_id"]);
 }

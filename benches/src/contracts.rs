@@ -8,6 +8,7 @@ use garde::Validate;
 use serde::Deserialize;
 
 #[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[contract(own_rules_only)]
 #[serde(deny_unknown_fields)]
 #[contract(order(reasoning, verdict))]
 #[garde(allow_unvalidated)]
@@ -37,6 +38,7 @@ pub enum Verdict {
 }
 
 #[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[contract(own_rules_only)]
 #[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
 pub struct Invoice {
@@ -52,6 +54,7 @@ pub struct Invoice {
 }
 
 #[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[contract(own_rules_only)]
 #[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
 pub struct Vendor {
@@ -62,6 +65,7 @@ pub struct Vendor {
 }
 
 #[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[contract(own_rules_only)]
 #[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
 pub struct Line {
@@ -79,6 +83,7 @@ pub struct Line {
 }
 
 #[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[contract(own_rules_only)]
 #[serde(deny_unknown_fields)]
 pub struct Plan {
     #[contract(non_empty)]
@@ -87,6 +92,7 @@ pub struct Plan {
 }
 
 #[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[contract(own_rules_only)]
 #[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
 #[garde(allow_unvalidated)]
 pub enum Step {
@@ -112,6 +118,7 @@ pub enum Step {
 }
 
 #[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[contract(own_rules_only)]
 #[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
 pub struct Survey {
@@ -121,6 +128,7 @@ pub struct Survey {
 }
 
 #[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[contract(own_rules_only)]
 #[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
 pub struct Topic {

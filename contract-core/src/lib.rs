@@ -79,6 +79,8 @@ pub use api::{ContextFree, Contract, Tools};
 /// | `one_of(values)` | One of values known at run time, which the model is shown |
 /// | `exists_in(ids)` | An id that exists. The ids are never sent |
 /// | `quote_from(source)`, `quote_from(sources, by = sibling)` | Occurs in that [`Source`] |
+/// | `quote_from(sibling)` | Occurs inside that sibling's quote |
+/// | `stated_in(sibling)`, `stated_in(source)` | The value is a reading of the source's text at that quote, or anywhere in it |
 /// | `custom(path)` | Your `fn(&T, &Context) -> Result<(), impl Display>` |
 /// | `required`, `hide_default` | The key must be there, even as null; the model is not told the default |
 /// | `description = "..."`, `title = "..."` | Sent in place of the doc comment. Types and variants take them too |

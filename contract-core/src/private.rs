@@ -27,7 +27,8 @@ pub use crate::decode::rules::adopted::{LazyRegex, TextRule};
 pub use crate::decode::rules::arithmetic::{Op, Operands, Receiver};
 pub use crate::decode::rules::index::Keyed;
 pub use crate::decode::rules::{
-    Id, IntoBound, Literal, NamedBy, Pattern, Text, ToLiteral, convert, count, read_then_check, require, rule, source,
+    Claims, Id, InQuote, IntoBound, Literal, NamedBy, Pattern, Peers, StatedValue, Text, ToLiteral, convert, count,
+    read_then_check, require, rule, source,
 };
 pub use crate::decode::shape::{
     Flatten, Object, Shape, Tagging, Tuple, Variant, Variants, occurrences, validate_required_if,

@@ -198,3 +198,23 @@ fn a_function_on_the_whole_value_sees_one_that_passed_all_else() {
     let raw = r#"[{"first": 1, "last": 1}, {"first": 2, "last": 1}, {"first": 10, "last": 1}]"#;
     assert_eq!(crate::support::faults::<Vec<Pages>>(raw), ["rule /1", "out_of_range /2/first"]);
 }
+
+#[test]
+fn a_custom_of_gardes_may_look_at_other_fields() {
+    #[derive(Contract, garde::Validate)]
+    #[garde(allow_unvalidated)]
+    struct Pages {
+        first: u8,
+        #[garde(custom(from(self.first)))]
+        last: u8,
+    }
+
+    fn from(first: u8) -> impl FnOnce(&u8, &()) -> garde::Result {
+        move |&last, ()| if last < first { Err(garde::Error::new("too early")) } else { Ok(()) }
+    }
+
+    assert_eq!(
+        crate::support::faults::<Vec<Pages>>(r#"[{"first": 1, "last": 1}, {"first": 2, "last": 1}]"#),
+        ["rule /1"]
+    );
+}

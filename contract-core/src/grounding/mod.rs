@@ -8,6 +8,7 @@
 
 mod boundary;
 mod chars;
+mod choice;
 mod dates;
 mod fold;
 mod gap;
@@ -26,6 +27,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use self::choice::Candidates;
 pub(crate) use self::dates::Date;
 use self::fold::Folded;
 use self::index::Index;
@@ -125,8 +127,8 @@ impl Source {
 
     /// The first occurrence of `quote`, in the source's own words.
     pub fn quote(&self, quote: &str) -> Option<Quote> {
-        let Range { start, end } = self.find(quote)?;
-        Some(Quote::new(&self.text[start..end], start))
+        let candidates = Candidates::new(self, quote)?;
+        Some(self.quote_at(candidates.first_from(0), !candidates.is_certain()))
     }
 
     /// All that [`find_all`](Self::find_all) gives.

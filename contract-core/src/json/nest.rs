@@ -97,6 +97,19 @@ impl<'a> Lexer<'a> {
         })
     }
 
+    /// The offset of each item of the array at `at`, if that is one.
+    pub fn items(&self, at: usize) -> impl Iterator<Item = usize> + use<'a> {
+        let (mut scan, mut first) = (self.fork(at), true);
+        let is_array = scan.peek() == b'[' && scan.open().is_some();
+        std::iter::from_fn(move || {
+            if !first {
+                scan.skip();
+            }
+            (is_array && scan.more(std::mem::take(&mut first), b']')).then_some(scan.pos)
+        })
+        .fuse()
+    }
+
     /// Consumes a value, and checks only its syntax.
     pub fn skip(&mut self) {
         match self.peek() {

@@ -10,7 +10,7 @@ pub enum Kind {
     Malformed,
     /// Well formed, but against a rule or a fact.
     Invalid,
-    /// A quote is not in its source.
+    /// A quote is not in its source, or a value is not stated by its evidence.
     Ungrounded,
     /// The provider refused or filtered the reply.
     Declined,
@@ -120,6 +120,8 @@ codes! {
     UnknownId = "unknown_id", Invalid;
     /// A quote is not in its source.
     Ungrounded = "ungrounded", Ungrounded;
+    /// A value is not stated by its evidence.
+    NotStated = "not_stated", Ungrounded;
     /// The provider refused or filtered the reply.
     Declined = "declined", Declined;
 }

@@ -15,6 +15,13 @@ pub fn quoted(text: &str) -> impl Display {
     Quoted(text)
 }
 
+/// [`quoted`], cut after `max` characters. It keeps its closing mark.
+pub fn quoted_up_to(text: &str, max: usize) -> String {
+    let json = serde_json::Value::from(head(text, 4 * max + 4)).to_string();
+    let inside = json.get(1..json.len() - 1).unwrap_or_default();
+    format!("\"{}\"", one_line(inside, max))
+}
+
 /// Whether [`one_line`] is sure to leave `text` as it is.
 pub fn is_one_line(text: &str, max: usize) -> bool {
     text.len() <= max && text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'))
@@ -47,7 +54,7 @@ impl Display for Quoted<'_> {
         if is_one_line(self.0, EXCERPT) && !self.0.bytes().any(|byte| byte == b'"' || byte == b'\\') {
             return ["\"", self.0, "\""].into_iter().try_for_each(|part| f.write_str(part));
         }
-        one_line(serde_json::Value::from(head(self.0, EXCERPT * 4 + 4)), EXCERPT + 2).fmt(f)
+        quoted_up_to(self.0, EXCERPT).fmt(f)
     }
 }
 

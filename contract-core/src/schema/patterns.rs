@@ -23,12 +23,12 @@ pub(super) fn in_words(pattern: &str) -> Option<&'static str> {
     Some(match pattern {
         TIME => "a time as HH:MM:SS",
         LOCAL => "a date and time as YYYY-MM-DDTHH:MM:SS, with no offset",
-        DECIMAL => "in plain digits such as 1234.50",
+        DECIMAL => "in plain digits, with a point for decimals",
         NO_CONTROL => "without control characters",
         ONE_LINE => "on one line, without control characters",
         ASCII => "in ASCII",
-        UNSIGNED => "in plain digits such as 12",
-        SIGNED => "in plain digits such as 12 or -3",
+        UNSIGNED => "in plain digits",
+        SIGNED => "in plain digits, with a minus if negative",
         _ => return None,
     })
 }

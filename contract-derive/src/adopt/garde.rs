@@ -1,6 +1,6 @@
 //! `#[garde(...)]`, as garde 0.23 means it.
 
-use proc_macro2::{Group, TokenStream, TokenTree};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::ParseStream;
 use syn::{Attribute, Expr, Field, Ident, LitStr, Token, Type};
@@ -60,14 +60,45 @@ fn read_context(entry: &Entry, attrs: &[Attribute]) -> syn::Result<Context> {
     })
 }
 
-pub fn on_field(field: &Field, context: &Context, rules: &mut Rules, errors: &mut Errors) {
+/// `outer` are the attributes of the field's struct, unless it belongs to a variant.
+pub fn on_field(
+    field: &Field,
+    context: &Context,
+    rules: &mut Rules,
+    mut outer: Option<&mut Vec<Attribute>>,
+    errors: &mut Errors,
+) {
     for entry in entries(&field.attrs, "garde", errors) {
         let is_also_ours = |own: Entry| same(&own, &entry);
-        if entry.key != "custom" || !find(&field.attrs, "contract", "custom").any(is_also_ours) {
+        if let Some((outer, whole)) = outer.as_mut().zip(on_whole_value(field, &entry, context)) {
+            outer.push(whole);
+        } else if entry.key != "custom" || !find(&field.attrs, "contract", "custom").any(is_also_ours) {
             let value = Value { ty: Some(&field.ty), is_unwrapped: false, context };
             errors.keep(bind(&entry, context).and_then(|entry| value.read(&entry, rules)));
         }
     }
+}
+
+/// A `custom` that names `self` needs the whole value, and so runs once that is built.
+fn on_whole_value(field: &Field, entry: &Entry, context: &Context) -> Option<Attribute> {
+    fn rename_self(tokens: TokenStream) -> TokenStream {
+        let rename = |token| match token {
+            TokenTree::Group(group) => Group::new(group.delimiter(), rename_self(group.stream())).into(),
+            TokenTree::Ident(name) if name == "self" => Ident::new("__value", Span::call_site()).into(),
+            token => token,
+        };
+        tokens.into_iter().map(rename).collect::<TokenStream>()
+    }
+    let (name, function) = (field.ident.as_ref()?, entry.parse::<TokenStream>("custom(path)").ok()?);
+    let (parameter, argument) = match context {
+        Context::None => (quote!(_), quote!(&())),
+        Context::Shared(name) => (quote!(#name), quote!(#name)),
+        Context::Foreign(_) => return None,
+    };
+    (entry.key == "custom" && bind(entry, context).is_err()).then(|| {
+        let function = rename_self(function);
+        syn::parse_quote!(#[contract(custom_whole(|__value: &Self, #parameter| (#function)(&__value.#name, #argument)))])
+    })
 }
 
 /// The entry with the context called `ctx`, unless it names what a field's rule cannot see.

@@ -23,6 +23,7 @@ const OPT_OUT: &str = "own_rules_only";
 /// What a field's attributes need to know of their type.
 struct Container {
     garde: garde::Context,
+    is_struct: bool,
     has_default: bool,
     /// Whether it is read through `from` or `try_from`, so that its own fields are never shown.
     is_converted: bool,
@@ -45,6 +46,7 @@ pub fn rewrite(input: &mut DeriveInput, errors: &mut Errors) {
     let serde_has = |key| has(&input.attrs, "serde", key);
     let container = Container {
         garde,
+        is_struct: matches!(input.data, Data::Struct(_)),
         has_default: serde_has("default"),
         is_converted: serde_has("from") || serde_has("try_from"),
     };
@@ -75,7 +77,7 @@ fn on_fields(fields: &mut Fields, outer: &mut Vec<Attribute>, container: &Contai
             continue;
         }
         let (mut rules, written) = (Rules::default(), field.attrs.len());
-        garde::on_field(field, &container.garde, &mut rules, errors);
+        garde::on_field(field, &container.garde, &mut rules, container.is_struct.then_some(&mut *outer), errors);
         validator::on_field(field, &mut rules, errors);
         schemars::read(&mut field.attrs, Place::Field, Some(&field.ty), &mut rules, errors);
         if container.is_converted {

@@ -24,6 +24,7 @@ pub const NAMES: &[&str] = &[
     "one_of",
     "exists_in",
     "quote_from",
+    "stated_in",
     "custom",
     "from_str",
     "serde",
@@ -59,6 +60,7 @@ pub enum Check {
     Pattern(pattern::Pattern),
     OneOf(Expr),
     ExistsIn(Expr),
+    StatedIn(Expr),
     /// With the key `custom`, the user's function. With another, a closure that calls one of another crate's.
     Custom(Expr),
     /// A rule whose method has the attribute's name, and takes these arguments.
@@ -143,6 +145,7 @@ impl Checks {
             "__adopted" => return adopted::parse(&entry, errors).map(|theirs| self.adopted = Some(theirs)),
             "one_of" => Check::OneOf(entry.parse("one_of(ctx.values)")?),
             "exists_in" => Check::ExistsIn(ungrouped(entry.parse("exists_in(ctx.ids)")?)),
+            "stated_in" => Check::StatedIn(entry.parse("stated_in(sibling)` or `stated_in(ctx.source)")?),
             "custom" => Check::Custom(entry.parse("custom(path::to::function)")?),
             "pattern" => {
                 let source: LitStr = entry.parse("pattern(\"^[a-z]+$\")")?;

@@ -12,6 +12,7 @@ pub fn of_newtype(impls: &Impls, fields: &Fields, index: usize) -> TokenStream {
     let (ty, member, value) = (&fields.all[index].ty, &fields.all[index].member, binding(index));
     let (id, built) = (id(impls), decode::construct(&code!(Self), fields));
     let wire = impls.plain(code!(__p::ToLiteral), code!(for<'__w> #ty: __p::ToLiteral));
+    let stated = impls.plain(code!(__p::StatedValue), code!(for<'__w> #ty: __p::StatedValue));
     let key = impls.building(code!(__p::MapKey), code!(for<'__w> #ty: __p::MapKey));
     code! {
         #id
@@ -19,6 +20,13 @@ pub fn of_newtype(impls: &Impls, fields: &Fields, index: usize) -> TokenStream {
         #wire {
             fn to_literal(&self) -> __p::Literal<'_> {
                 __p::ToLiteral::to_literal(&self.#member)
+            }
+        }
+
+        #stated {
+            #[inline]
+            fn claims(&self, __cursor: &mut __p::Cursor<'_>, __at: __p::usize, __each: __p::Claims<'_>) {
+                __p::StatedValue::claims(&self.#member, __cursor, __at, __each);
             }
         }
 

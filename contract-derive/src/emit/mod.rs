@@ -19,6 +19,7 @@ macro_rules! code_at {
 mod decode;
 mod describe;
 mod enums;
+mod evidence;
 mod generics;
 mod identify;
 mod keys;

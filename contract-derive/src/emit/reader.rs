@@ -1,13 +1,14 @@
 //! The expression that reads one field under its rules.
 
 use proc_macro2::TokenStream;
-use syn::{Expr, Ident, Type};
+use syn::{Ident, Type};
 
+use super::evidence::Evidence;
 use super::rules::call;
 use crate::attr::{Check, Checks, Reading};
 use crate::model::{Default, Field, Fields, With, local};
 
-/// Whether the field's siblings have been read, so that one can name the document of a quote.
+/// Whether the field's siblings have been read, so that one can be its evidence, or name its document.
 #[derive(Clone, Copy)]
 pub enum Siblings {
     Read,
@@ -23,18 +24,8 @@ pub fn of(field: &Field, fields: &Fields, siblings: Siblings) -> TokenStream {
     if field.checks.first().is_none() && field.with.is_none() {
         return plain(ty);
     }
-    let within = |source: &Expr| match (field.chosen_by, siblings) {
-        (None, _) => code_at!(source => __p::source(&#source)),
-        (Some(sibling), Siblings::Read) => {
-            let (slot, value) = (fields.slot(sibling), slot(sibling));
-            code_at!(source => __object.document((#source).as_id_set(), #slot, &#value))
-        }
-        (Some(sibling), Siblings::Unread) => {
-            let key = &fields.all[sibling].names.name;
-            code!(__p::NamedBy(#key))
-        }
-    };
-    let reader = ruled(&code_at!(ty => <__p::Probe<#ty>>::NEW), &field.checks, field.with.is_some(), &within);
+    let evidence = Evidence { field, fields, siblings };
+    let reader = ruled(&code_at!(ty => <__p::Probe<#ty>>::NEW), &field.checks, field.with.is_some(), &evidence);
     let Some(With { wire, function }) = &field.with else { return code_at!(ty => __p::reader(__ctx, &#reader)) };
     let wire = match &field.checks.reading {
         Some((key, Reading::Serde)) => code_at!(key => <__p::Probe<#wire>>::NEW.rules().serde().finish()),
@@ -88,12 +79,15 @@ pub fn apart(value: &TokenStream) -> TokenStream {
 }
 
 /// `is_given` tells that a function reads the value, and the rules only judge it.
-fn ruled(probe: &TokenStream, checks: &Checks, is_given: bool, within: &dyn Fn(&Expr) -> TokenStream) -> TokenStream {
+fn ruled(probe: &TokenStream, checks: &Checks, is_given: bool, evidence: &Evidence<'_>) -> TokenStream {
     // The user's code comes last, and runs only on a value that has passed all else.
     let (custom, builtin): (Vec<_>, Vec<_>) =
         checks.list.iter().partition(|(_, check)| matches!(check, Check::Custom(_)));
-    let [custom, builtin] = [custom, builtin]
-        .map(|list| list.into_iter().map(|(key, check)| call(key, check, checks)).collect::<TokenStream>());
+    let [custom, builtin] = [custom, builtin].map(|list| {
+        list.into_iter()
+            .map(|(key, check)| call(key, check, checks, &|expr| evidence.within(expr)))
+            .collect::<TokenStream>()
+    });
     let calls = match &checks.reading {
         None | Some((_, Reading::Serde)) if is_given => code!(.given() #builtin),
         None => builtin,
@@ -101,12 +95,12 @@ fn ruled(probe: &TokenStream, checks: &Checks, is_given: bool, within: &dyn Fn(&
         Some((key, Reading::FromStr)) => code_at!(key => .parsed() #builtin),
         Some((key, Reading::Inner(inner))) => {
             // Not a closure, which could not return a reader that borrows a temporary.
-            let item = ruled(&code_at!(probe => #probe.rules().item()), inner, false, within);
+            let item = ruled(&code_at!(probe => #probe.rules().item()), inner, false, evidence);
             code_at!(key => .inner(#item) #builtin)
         }
         Some((key, Reading::Quote { source, .. })) => {
-            let within = within(source);
-            code_at!(key => .quote_from(#within, <__p::Probe<__p::String>>::NEW.rules() #builtin .finish()))
+            let (within, peers) = (evidence.quoted_from(source), evidence.peers());
+            code_at!(key => .quote_from(#within, #peers, <__p::Probe<__p::String>>::NEW.rules() #builtin .finish()))
         }
     };
     code_at!(probe => #probe.rules() #calls #custom .finish())

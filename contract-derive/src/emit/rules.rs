@@ -5,13 +5,14 @@ use syn::{Expr, ExprBinary, ExprGroup, ExprLit, ExprParen, ExprUnary, Ident, Lit
 
 use crate::attr::{Bounds, Check, Checks, Pattern};
 
-pub fn call(key: &Ident, check: &Check, all: &Checks) -> TokenStream {
+pub fn call(key: &Ident, check: &Check, all: &Checks, within: &dyn Fn(&Expr) -> TokenStream) -> TokenStream {
     let arguments = match check {
         Check::Flag if key == "unique" => {
             let identify = super::identify::value(&code!(__item), all);
             code!(|__item, __identity| #identify)
         }
         Check::Flag => code!(),
+        Check::StatedIn(evidence) => within(evidence),
         Check::Range(bounds) => {
             let [lower, upper] = [&bounds.lower, &bounds.upper].map(|end| match end {
                 None => code!(__p::Bound::Unbounded),

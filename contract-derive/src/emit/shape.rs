@@ -14,9 +14,9 @@ pub fn table(fields: &Fields) -> TokenStream {
     let open = fields.open;
     let names = fields.read().map(|(_, field)| name(&field.names));
     let order = fields.order.iter().map(|&field| fields.slot(field));
-    let waits = fields.read().filter_map(|(index, field)| {
-        let (slot, sibling) = (fields.slot(index), fields.slot(field.chosen_by?));
-        Some(code!((#slot, #sibling)))
+    let waits = fields.read().flat_map(|(index, field)| {
+        let pairs = fields.awaited_by(field).into_iter().map(move |sibling| (fields.slot(index), fields.slot(sibling)));
+        pairs.map(|(slot, sibling)| code!((#slot, #sibling)))
     });
     let flattened = fields.all.iter().filter(|field| field.role == Role::Flattened).map(|field| {
         let ty = &field.ty;

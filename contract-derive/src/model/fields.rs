@@ -38,6 +38,7 @@ pub fn check(
     for (index, attrs) in attrs.into_iter().enumerate() {
         apply(fields, index, attrs, has_context, errors);
     }
+    super::evidence::check(fields, errors);
     fields.rules =
         shape.rules.into_iter().map(|parsed| rule::check(parsed, &fields.all, has_context, errors)).collect();
     if fields.style == Style::Named {
@@ -133,7 +134,7 @@ fn resolve(checks: &mut Checks, scope: &mut Scope<'_>, errors: &mut Errors) {
             }
             Check::Method(arguments) => arguments.iter_mut().for_each(|argument| scope.resolve(argument, errors)),
             Check::OneOf(values) => scope.resolve(values, errors),
-            Check::ExistsIn(expr) | Check::Custom(expr) => outside_schema.resolve(expr, errors),
+            Check::ExistsIn(expr) | Check::StatedIn(expr) | Check::Custom(expr) => outside_schema.resolve(expr, errors),
             Check::Flag | Check::Pattern(_) | Check::Fixed(_) => {}
         }
     }

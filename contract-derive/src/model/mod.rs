@@ -5,6 +5,7 @@
 //! those attributes. [`tools()`] is the entry point for `#[derive(Tools)]`.
 
 mod arithmetic;
+mod evidence;
 mod fields;
 mod rule;
 mod scope;

@@ -1,6 +1,7 @@
 //! What the rules that consult the context keep during one check.
 
 use crate::decode::rules::index::Indexes;
+use crate::decode::rules::quote::Placed;
 use crate::grounding::Source;
 
 #[derive(Default)]
@@ -10,5 +11,6 @@ pub(crate) struct Lookups<'a> {
     pub example: Option<&'a Source>,
     /// Whether the text is a value as serde stored it, whose quotes have their spans.
     pub is_stored: bool,
+    pub placed: Placed,
     pub indexes: Indexes,
 }

@@ -93,6 +93,12 @@ impl<'a> Cursor<'a> {
         self.clean_since(mark)
     }
 
+    /// Where the reply has the value that a rule was given at `at`. `None` for a default.
+    pub(crate) fn written_at(&self, at: usize) -> Option<usize> {
+        let place = self.faults.stand_in.unwrap_or(at.into());
+        Some(place.at).filter(|&at| place.key.is_none() && at != super::NOWHERE)
+    }
+
     /// A short excerpt of the value at `at`.
     pub(crate) fn found(&self, at: usize) -> Cow<'a, str> {
         // A value that is validated in place of a key has that key's text.

@@ -41,9 +41,9 @@ impl<T> FieldDefault<'_, T> {
 }
 
 /// Guesses a value's JSON. Methods are tried in this order: by `Serialize`, as an id, not at all.
-pub struct Guess<'v, T>(pub &'v T);
+pub struct Guess<'v, T: ?Sized>(pub &'v T);
 
-impl<T: Serialize> Guess<'_, T> {
+impl<T: Serialize + ?Sized> Guess<'_, T> {
     pub fn json(self) -> Option<Value> {
         // Through text, since an `f32` in a `Value` gains digits.
         serde_json::to_string(self.0).ok()?.parse().ok()
@@ -66,4 +66,4 @@ pub trait NoGuess {
     }
 }
 
-impl<T> NoGuess for Guess<'_, T> {}
+impl<T: ?Sized> NoGuess for Guess<'_, T> {}

@@ -14,8 +14,9 @@ mod membership;
 mod multiple_of;
 mod number;
 mod pattern;
-mod quote;
+pub(crate) mod quote;
 pub(crate) mod range;
+mod stated;
 mod text;
 pub(crate) mod unique;
 
@@ -30,8 +31,9 @@ pub use length::{Length, Unit, count};
 pub use membership::{IdSet, Lookup};
 pub use number::Number;
 pub use pattern::Pattern;
-pub use quote::{NamedBy, source};
+pub use quote::{InQuote, NamedBy, Peers, source};
 pub use range::IntoBound;
+pub use stated::{Claims, StatedValue};
 pub use text::Text;
 
 /// One rule on a value of type `T`.

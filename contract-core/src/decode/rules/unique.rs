@@ -81,19 +81,9 @@ impl Items {
 
 #[cold]
 fn report(cursor: &mut Cursor<'_>, at: usize, [first, second]: [usize; 2]) {
-    cursor.fault(at, Code::NotUnique, |cursor| {
-        let (mut scan, mut index, mut item) = (cursor.json.fork(at), 0, NOWHERE);
-        if scan.peek() == b'[' && scan.open().is_some() {
-            scan.until(b']', |scan| {
-                item = if index == second { scan.pos() } else { item };
-                index += 1;
-                scan.skip();
-            });
-        }
-        match item {
-            NOWHERE => "items must not repeat".to_owned(),
-            _ => format!("items must not repeat, but items {first} and {second} are both {}", cursor.found(item)),
-        }
+    cursor.fault(at, Code::NotUnique, |cursor| match cursor.json.items(at).nth(second) {
+        Some(item) => format!("items must not repeat, but items {first} and {second} are both {}", cursor.found(item)),
+        None => "items must not repeat".to_owned(),
     });
 }
 

@@ -179,7 +179,9 @@ impl<'s, 'a> Object<'s, 'a> {
 
     /// Skips a field whose sibling has not come yet, to be read at the closing brace.
     fn postpone(&mut self, cursor: &mut Cursor<'a>, index: usize) -> bool {
-        let early = |&(field, sibling): &(usize, usize)| field == index && self.seen.get(sibling) == Some(&0);
+        let is_postponed = |sibling| self.rare.as_ref().is_some_and(|rare| rare.postponed.contains(&sibling));
+        let early =
+            |&(field, sibling): &(usize, usize)| field == index && (self.offset(sibling) == 0 || is_postponed(sibling));
         let postpone = self.shape.waits.iter().any(early);
         if postpone {
             self.rare.get_or_insert_default().postponed.push(index);
@@ -199,7 +201,11 @@ impl<'s, 'a> Object<'s, 'a> {
         if rare.postponed.is_empty() || cursor.json.peek() != b'}' {
             return None;
         }
-        let (index, end) = (rare.postponed.pop()?, cursor.json.position());
+        // In the order written, but after any that it waits for. The derive refuses a cycle.
+        let waits =
+            |index| self.shape.waits.iter().any(|(field, sibling)| field == index && rare.postponed.contains(sibling));
+        let next = rare.postponed.iter().position(|index| !waits(index)).unwrap_or(0);
+        let (index, end) = (rare.postponed.remove(next), cursor.json.position());
         (rare.end, self.repeated) = (Some(end), false);
         cursor.json.seek(Position { pos: *self.seen.get(index)?, ..end });
         Some(index)

@@ -27,7 +27,11 @@ impl<C: ?Sized> Decode<C> for Decimal {
         } else {
             let text = cursor.string("a number")?;
             if !STRING.is_match(&text) {
-                cursor.expected(at, Code::Format, "a plain number such as 1234.50, with no currency or separators");
+                cursor.expected(
+                    at,
+                    Code::Format,
+                    "a plain number, with a point for decimals and no currency or separators",
+                );
                 return None;
             }
             exact(&text)
