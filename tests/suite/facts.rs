@@ -170,7 +170,7 @@ fn a_quote_is_optional_but_never_blank() {
     assert_eq!(check(json!(" ")), ["empty /quote"]);
     assert_eq!(check(json!("a b c")), ["length /quote"]);
     assert_eq!(check(json!("four")), ["length /quote", "ungrounded /quote"]);
-    assert_has(&Grounded::prompt_with(&Facts::new()), "or null if it has no such words");
+    assert_has(&Grounded::prompt_with(&Facts::new()), "or be null if that has no such words");
 }
 
 struct Library {

@@ -82,7 +82,7 @@ impl Source {
     }
 
     /// `span`, widened to whole lines.
-    pub(super) fn lines_of(&self, span: &Range<usize>) -> Range<usize> {
+    pub(crate) fn lines_of(&self, span: &Range<usize>) -> Range<usize> {
         let lines = self.lines();
         let end = lines.starts.get(lines.index_at(span.end.saturating_sub(1)) + 1);
         lines.starts[lines.index_at(span.start)]..end.copied().unwrap_or(self.text().len())

@@ -71,6 +71,14 @@ impl Placed {
         let earlier = self.quotes[..self.index_of(at)].iter().rev();
         earlier.take(RECENT).find(|quote| std::ptr::eq(quote.source.text(), source.text()))
     }
+
+    /// Where `last` ends, or a sibling further along its line: keys need not come in the order of a row's columns.
+    fn end_of_row(&self, last: &Placement) -> usize {
+        let row = last.source.lines_of(&last.span);
+        let earlier = self.quotes[..self.index_of(last.at)].iter().rev().take(last.peers.all.len());
+        let beside = earlier.filter(|it| key_of(it.peers) == key_of(last.peers) && row.contains(&it.span.start));
+        beside.map(|it| it.span.end).fold(last.span.end, usize::max)
+    }
 }
 
 /// Chooses among `candidates` for the quote at `at`, and notes the choice.
@@ -92,7 +100,7 @@ pub(super) fn place(
             if is_sibling && !is_anchored {
                 candidates.prefer_beside(&before.span);
             }
-            from = before.span.end;
+            from = if is_sibling { before.span.end } else { cursor.lookups.placed.end_of_row(before) };
         }
     }
     let span = candidates.first_from(from);
