@@ -114,7 +114,7 @@ fn retype(text: &str) -> String {
     while let Some(c) = rest.chars().next() {
         rest = &rest[c.len_utf8()..];
         let ends_line = || rest.trim_start_matches([' ', '\r']).starts_with('\n');
-        let is_in_word = || plain.ends_with(char::is_alphabetic) && rest.trim_start().starts_with(char::is_lowercase);
+        let is_in_word = || plain.ends_with(char::is_alphabetic) && rest.trim_start().starts_with(char::is_alphabetic);
         if matches!(c, '-' | '‐' | '\u{AD}') && ends_line() && is_in_word() {
             rest = rest.trim_start();
         } else if let Some((_, typed)) = RETYPED.iter().find(|(set, _)| set.contains(c)) {
