@@ -7,7 +7,6 @@ use serde_json::json;
 
 #[derive(Contract)]
 #[contract(context(Source))]
-#[expect(dead_code, reason = "only the verdict is read")]
 struct Quoted {
     #[contract(quote_from(ctx))]
     evidence: Quote,
@@ -17,7 +16,6 @@ struct Quoted {
 
 #[derive(Contract)]
 #[contract(context(Source))]
-#[expect(dead_code, reason = "only the verdict is read")]
 struct Anywhere {
     #[contract(stated_in(ctx))]
     due: NaiveDate,
