@@ -3,8 +3,8 @@
 //! Both sides are cut into [`piece`]s and rewritten by [`fold`]. Separators that have more than
 //! one reading, such as a hyphen at a line's end, are kept beside the folded text as [`gap`]s, so
 //! one substring [`search`] finds every candidate. A candidate is a match if its gaps agree with
-//! the quote's and both its ends pass the [`boundary`] test, which keeps words, [`number`]s,
-//! [`numeral`]s and their [`sign`]s whole. A long source that is searched often gets an [`index`].
+//! the quote's and both its ends pass the [`boundary`] test, which keeps words and
+//! [`numbers`] whole. A long source that is searched often gets an [`index`].
 
 mod boundary;
 mod chars;
@@ -14,13 +14,10 @@ mod gap;
 mod hint;
 mod index;
 mod locate;
-mod number;
 mod numbers;
-mod numeral;
 mod piece;
 mod quote;
 mod search;
-mod sign;
 
 use std::fmt;
 use std::ops::Range;
@@ -30,6 +27,7 @@ pub(crate) use self::dates::Date;
 use self::fold::Folded;
 use self::index::Index;
 pub use self::locate::Location;
+use self::numbers::sign;
 use self::piece::Original;
 pub use self::quote::Quote;
 use self::search::Matches;

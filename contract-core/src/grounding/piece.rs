@@ -13,7 +13,7 @@ use super::chars::{
     is_mark, is_regional_indicator, last_base, plain, wraps_anywhere,
 };
 use super::gap::Gap;
-use super::sign;
+use super::numbers::sign;
 
 /// The longest verbatim piece, in bytes. It bounds the cost of a replay.
 const MAX_VERBATIM: usize = 128;

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use memchr::memmem;
 
+use super::boundary;
 use super::chars::{Blanks, hyphenates, is_blank, is_dash, is_invisible, last_base};
 use super::fold::{Folded, Tracer};
 use super::gap::{Comparer, Gap};
+use super::numbers::sign;
 use super::piece::{Original, after_dash};
-use super::{boundary, sign};
 
 /// The spans of the original text that a quote matches, in order.
 pub(super) struct Matches<'a> {

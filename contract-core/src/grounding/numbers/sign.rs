@@ -5,20 +5,19 @@
 
 use std::ops::Range;
 
-use super::chars::{
+use super::east_asian::is_power;
+use super::joints::is_space;
+use super::units::{is_currency_name, last_letters, strip_currency};
+use crate::grounding::chars::{
     Blanks, hyphenates, is_blank, is_currency, is_dash, is_digit, is_invisible, is_letter, is_line_break, is_mark,
     is_no_break_space, last_base, shift,
 };
-use super::numeral::is_power;
 
 const MINUS: char = '\u{2212}';
 /// The most characters, blanks aside, between a sign and its first digit, as in `-US$.5`.
 const MAX_PREFIX: usize = 5;
 /// The most characters in the unit of a range's first term.
 const MAX_UNIT: usize = 8;
-/// The common ISO 4217 codes, then other currencies in letters. Any three capitals would take in `VAT` and `SKU`.
-const CURRENCIES: &str = "AED ARS AUD BDT BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR \
-    ISK JPY KES KRW MXN MYR NGN NOK NZD PEN PHP PKR PLN QAR RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR Fr R RM RMB Rp Rs kr";
 /// The two ends of a span of time need not have the same unit.
 const TIME_UNITS: [&str; 13] = ["年", "月", "日", "时", "時", "년", "월", "일", "시", "a.m.", "p.m.", "A.M.", "P.M."];
 
@@ -35,22 +34,63 @@ enum Role {
     Punctuation,
 }
 
+/// What the text around a number says of its sign.
+pub(super) enum Sign {
+    Plus,
+    Minus,
+    /// `(500)` and `500-` are negative in accounts, and not in prose.
+    Either,
+}
+
+/// The sign of the number at `span`.
+pub(super) fn of(text: &str, span: Range<usize>) -> Sign {
+    match role_before(text, span.start) {
+        Some(Role::Sign) => return Sign::Minus,
+        Some(Role::SignOrLink) => return Sign::Either,
+        _ => {}
+    }
+    let (before, after) = (strip_currency_before(&text[..span.start]), &text[span.end..]);
+    let word = |name: &str| {
+        let (rest, end) = before.split_at_checked(before.len().checked_sub(name.len())?)?;
+        (end.eq_ignore_ascii_case(name) && !rest.ends_with(hyphenates)).then(|| rest.trim_end())
+    };
+    if let Some(rest) = ["minus", "negative", "负", "負", "零下", "マイナス"].into_iter().find_map(word) {
+        // Not so in `10 minus 5` or `plus or minus 5`.
+        return if rest.ends_with(is_digit) || rest.ends_with(" or") { Sign::Either } else { Sign::Minus };
+    }
+    let unit = after.strip_prefix(is_space).unwrap_or(after);
+    let closing = strip_currency(unit).or(unit.strip_prefix('%')).unwrap_or(unit);
+    let is_bracketed = before.ends_with(['(', '（']) && closing.starts_with([')', '）']);
+    let is_trailed = (after.strip_prefix(|c| is_minus(c) && c != '—'))
+        .is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || is_minus(c) || is_currency(c)));
+    if is_bracketed || is_trailed || before.ends_with(['▲', '△']) { Sign::Either } else { Sign::Plus }
+}
+
+/// `text` without a currency and spaces at its end.
+fn strip_currency_before(text: &str) -> &str {
+    let text = text.trim_end_matches(is_space);
+    let rest = text.strip_suffix(is_currency).unwrap_or(text);
+    let letters = last_letters(rest);
+    let is_part = is_currency_name(letters) || rest.len() < text.len() && letters.len() <= 3;
+    if is_part { &rest[..rest.len() - letters.len()] } else { rest }.trim_end_matches(is_space)
+}
+
 /// Whether a cut falls between a sign and the first digit of its amount.
 pub(super) fn splits(text: &str, at: usize) -> bool {
+    matches!(role_before(text, at), Some(Role::Sign | Role::SignOrLink))
+}
+
+/// The role of a dash before `at` whose amount has its first digit at or after it.
+fn role_before(text: &str, at: usize) -> Option<Role> {
     let in_prefix = |c: char| c.is_ascii_alphabetic() || c == '.' || is_currency(c);
     let back = text[..at].char_indices().rev().filter(|&(_, c)| !is_blank(c));
-    let Some((start, dash)) = back.take(MAX_PREFIX + 1).find(|&(_, c)| !in_prefix(c)) else {
-        return false;
-    };
-    is_minus(dash)
-        && Dash::at(text, start).is_some_and(|dash| {
-            at <= text.len() - dash.number.len() && matches!(dash.role(), Role::Sign | Role::SignOrLink)
-        })
+    let (start, _) = back.take(MAX_PREFIX + 1).find(|&(_, c)| !in_prefix(c)).filter(|&(_, c)| is_minus(c))?;
+    Dash::at(text, start).filter(|dash| at <= text.len() - dash.number.len()).map(|dash| dash.role())
 }
 
 /// Whether a match from `at` would show a sign that the text does not have.
 /// `signed` is what [`opens`] says of the quote.
-pub(super) fn is_invented(text: &str, at: usize, signed: bool) -> bool {
+pub(in crate::grounding) fn is_invented(text: &str, at: usize, signed: bool) -> bool {
     Dash::at(text, at).is_some_and(|dash| match dash.role() {
         Role::Sign => false,
         Role::Link | Role::SignOrLink => true,
@@ -59,12 +99,12 @@ pub(super) fn is_invented(text: &str, at: usize, signed: bool) -> bool {
 }
 
 /// Whether `quote` could start with a negative amount. Its currency is not parsed, as it may be in another case.
-pub(super) fn opens(quote: &str) -> bool {
+pub(in crate::grounding) fn opens(quote: &str) -> bool {
     shift(quote).is_some_and(|(c, after)| is_minus(c) && is_attached("", c, after) && after.contains(is_digit))
 }
 
 /// Whether taking out `blanks` could make a sign of the dash before them, or a link of the sign after them.
-pub(super) fn changes_by_joining(text: &str, blanks: Range<usize>) -> bool {
+pub(in crate::grounding) fn changes_by_joining(text: &str, blanks: Range<usize>) -> bool {
     let before = &text[..blanks.start];
     match before.strip_suffix(is_minus) {
         Some(rest) => Dash::at(text, rest.len()).is_some_and(|dash| dash.role_by_place() != Role::Link),
@@ -108,25 +148,20 @@ impl<'a> Dash<'a> {
             (Some(c), _) if is_digit(c) => Role::Link,
             // A true minus is no hyphen: it joins nothing but the terms of a range.
             (_, MINUS) => role_after_unit(before, self.number),
+            // The Swiss write `CHF-500`, but `PHP-8` is a name.
+            _ if last_letters(before).len() == 3
+                && is_currency_name(last_letters(before))
+                && self.after.starts_with(is_digit) =>
+            {
+                Role::SignOrLink
+            }
             // Chinese sets no space between a word and a negative number.
             (Some(c), _) if hyphenates(c) => Role::Link,
             (Some(c), _) if is_minus(c) || matches!(c, '%' | '°') => Role::Link,
-            (Some(',' | '.'), _) if self.follows_point_as_link(before) => Role::Link,
             (Some(')' | ']'), _) if before.trim_end_matches([')', ']']).ends_with(is_digit) => Role::Link,
             (Some(')' | ']'), _) => Role::SignOrLink,
             _ => role_after_unit(before, self.number),
         }
-    }
-
-    /// The idioms `500,-€`, `01.01.-31.12.` and `Mo.–Fr.`. Any other dash after a point or comma may be a sign.
-    fn follows_point_as_link(&self, before: &str) -> bool {
-        let Some(term) = before.strip_suffix([',', '.']) else { return false };
-        if !term.ends_with(is_digit) {
-            return before.ends_with('.') && self.after.starts_with("Fr");
-        }
-        let is_date = before.ends_with('.') && term.trim_end_matches(is_digit).ends_with('.');
-        let ends_price = self.after.strip_prefix(is_currency).is_some_and(|rest| Blanks::leading(rest).spaced);
-        ends_price || is_date && self.number.trim_start_matches(is_digit).starts_with('.')
     }
 }
 
@@ -151,16 +186,6 @@ fn is_attached(before: &str, shape: char, after: &str) -> bool {
             shape == MINUS || !(is_bullet || is_range)
         }
         _ => false,
-    }
-}
-
-/// `text` after a leading currency, such as `€`, `R$`, `CHF` or `Rs.`.
-fn strip_currency(text: &str) -> Option<&str> {
-    let (letters, rest) = text.split_at(text.bytes().take(3).take_while(u8::is_ascii_alphabetic).count());
-    match shift(rest)? {
-        (symbol, rest) if is_currency(symbol) => Some(rest),
-        _ if letters.is_empty() => None,
-        _ => CURRENCIES.split(' ').any(|known| known == letters).then(|| rest.strip_prefix('.').unwrap_or(rest)),
     }
 }
 
@@ -196,8 +221,4 @@ fn strip_number(mut text: &str) -> &str {
         text = text.strip_prefix(['.', ',', ':']).filter(|rest| rest.starts_with(is_digit)).unwrap_or(text);
     }
     text.strip_prefix(is_space).unwrap_or(text).trim_start_matches(is_power)
-}
-
-fn is_space(c: char) -> bool {
-    c == ' ' || is_no_break_space(c)
 }

@@ -1,6 +1,14 @@
-//! Where a number goes on in Chinese, Japanese or Korean numerals.
+//! Chinese, Japanese and Korean numerals: where a number goes on, and what it is worth.
 
-use super::chars::{Blanks, is_blank, is_digit, is_superscript};
+use super::figures::{Figures, Mark};
+use super::value::Value;
+use crate::grounding::chars::{Blanks, is_blank, is_digit, is_superscript};
+
+/// The forms of each digit from zero up.
+const DIGITS: [&str; 10] =
+    ["〇零", "一壹壱일", "二两兩贰貳弐이", "三叁參参삼", "四肆사", "五伍오", "六陆陸육", "七柒칠", "八捌팔", "九玖구"];
+const POWERS: [(&str, i32); 6] =
+    [("十拾십", 1), ("百佰백", 2), ("千仟천", 3), ("万萬만", 4), ("亿億억", 8), ("兆조", 12)];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Numeral {
@@ -49,6 +57,62 @@ impl Numeral {
             _ => false,
         }
     }
+}
+
+/// Whether `c` is a numeral other than a figure.
+pub(super) fn is_numeral(c: char) -> bool {
+    c >= '〇' && Numeral::of(c).is_some_and(|numeral| numeral != Numeral::Figure)
+}
+
+/// The readings of one number.
+pub(super) fn values(text: &str, mark: &dyn Fn() -> Mark) -> Vec<Value> {
+    let text = text.replace(is_blank, "").replace('廿', "二十").replace('卅', "三十");
+    // Alone, most numerals are parts of words.
+    if text.chars().nth(1).is_none() && !"〇零一二两兩三四五六七八九十百千".contains(&text) {
+        return Vec::new();
+    }
+    let read = |text| sum(text, mark);
+    if let Some((below, above)) = text.split_once("分之").or(text.split_once("分の")) {
+        let fraction = read(above).zip(read(below)).and_then(|(above, below)| above.over(below));
+        // `百分之五` is five per cent.
+        return fraction.into_iter().chain(read(above).filter(|_| below == "百")).collect();
+    }
+    let mut values = Vec::from_iter(read(&text));
+    // In speech the last power is left out, so `一万五` is 15000.
+    let mut back = text.chars().rev();
+    if let (Some(last), Some(power @ 2..)) = (back.next(), back.next().and_then(power_of))
+        && let Some(digit) = read(&text[text.len() - last.len_utf8()..]).filter(|_| !is_power(last))
+    {
+        values.extend(read(&text[..text.len() - last.len_utf8()]).and_then(|head| head.plus(digit.scaled(power - 1)?)));
+    }
+    values
+}
+
+fn power_of(c: char) -> Option<i32> {
+    POWERS.iter().find(|(forms, _)| forms.contains(c)).map(|&(_, power)| power)
+}
+
+/// Adds up the terms of `text`. A power multiplies all the lesser terms before it, as in `三千五百万`.
+fn sum(text: &str, mark: &dyn Fn() -> Mark) -> Option<Value> {
+    let mut terms: Vec<(Value, i32)> = Vec::new();
+    for term in text.split_inclusive(|c| power_of(c).is_some()) {
+        let power = term.chars().next_back().and_then(power_of);
+        let spelled = term.chars().filter(|&c| power_of(c).is_none()).map(|c| match c {
+            '点' | '點' | '・' => '\u{66B}',
+            _ => DIGITS.iter().zip('0'..).find(|(forms, _)| forms.contains(c)).map_or(c, |(_, digit)| digit),
+        });
+        let digits: String = spelled.collect();
+        let mut value = if digits.is_empty() { None } else { Some(Figures::new(&digits).decimal(mark)?) };
+        let power = power.unwrap_or(0);
+        while let Some((lesser, _)) = terms.pop_if(|(_, last)| *last < power) {
+            value = Some(lesser.plus(value.unwrap_or(Value::ZERO))?);
+        }
+        if terms.last().is_some_and(|&(_, last)| last == power) {
+            return None;
+        }
+        terms.push((value.unwrap_or(Value::ONE).scaled(power)?, power));
+    }
+    terms.into_iter().try_fold(Value::ZERO, |total, (term, _)| total.plus(term))
 }
 
 pub(super) fn is_power(c: char) -> bool {
@@ -137,6 +201,6 @@ fn goes_on(window: [char; 6]) -> bool {
 }
 
 /// The characters of a decimal point or a fraction's bar, as in `三点五` and `三分之一`.
-fn is_infix(c: char) -> bool {
+pub(super) fn is_infix(c: char) -> bool {
     matches!(c, '点' | '點' | '・' | '分' | '之' | 'の')
 }
