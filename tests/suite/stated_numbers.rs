@@ -1,6 +1,6 @@
 //! `stated_in` for numbers: what a text states, and what it does not.
 
-use contract_core::{Contract, Quote, Source, Stop};
+use contract_core::{Contract, Quote, Source};
 use fastrand::Rng;
 
 #[derive(Contract)]
@@ -20,12 +20,12 @@ struct Quoted {
 }
 
 fn states(source: &Source, value: &str) -> bool {
-    Anywhere::check_with(&format!(r#"{{"_value":{value}}}"#), Stop::Complete, source).is_ok()
+    Anywhere::check_with(&format!(r#"{{"_value":{value}}}"#), "stop", source).is_ok()
 }
 
 fn states_at(source: &Source, quote: &str, value: &str) -> bool {
     let reply = format!(r#"{{"evidence":{},"_value":{value}}}"#, serde_json::json!(quote));
-    Quoted::check_with(&reply, Stop::Complete, source).is_ok_and(|quoted| !quoted.evidence.is_empty())
+    Quoted::check_with(&reply, "stop", source).is_ok_and(|quoted| !quoted.evidence.is_empty())
 }
 
 /// Each row is a text, values that it states, and values that it does not.

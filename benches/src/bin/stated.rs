@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 
-use contract_core::{Contract, Source, Stop};
+use contract_core::{Contract, Source};
 use serde_json::{Number, Value};
 
 #[derive(Contract)]
@@ -16,7 +16,7 @@ struct Stated {
 }
 
 fn states(source: &Source, number: &str) -> bool {
-    Stated::check_with(&format!(r#"{{"_value":{number}}}"#), Stop::Complete, source).is_ok()
+    Stated::check_with(&format!(r#"{{"_value":{number}}}"#), "stop", source).is_ok()
 }
 
 fn numbers(value: &Value) -> Vec<&Number> {

@@ -46,7 +46,7 @@ fn splits(text: &str, at: usize, is_clitic: fn(&str, &str) -> bool) -> bool {
     };
     // The commonest cases: a word goes on, or ends at a space.
     if last.is_ascii_alphabetic() && (next.is_ascii_alphabetic() || next == ' ') {
-        return next != ' ' || numbers::splits_after_word(text, at);
+        return next != ' ' || numbers::splits_words(text, at);
     }
     // Clusters come first: the other rules look back over marks, of which there can be any number.
     splits_cluster(last, &before[rest.len()..], next, after)

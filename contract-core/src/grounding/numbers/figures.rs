@@ -57,10 +57,10 @@ impl Figures {
             was_raised = is_raised;
             decompose_compatible(c, |part| match plain(part) {
                 // Between digits a soft hyphen is a range's dash.
-                SOFT_HYPHEN => out.push(':'),
-                '∶' => out.push(':'),
+                SOFT_HYPHEN | '∶' => out.push(':'),
                 '⁄' | '∕' => out.push('/'),
-                '·' | '\u{66B}' => out.push(if part == '·' { '.' } else { '_' }),
+                '·' => out.push('.'),
+                '\u{66B}' => out.push('_'),
                 '\u{66C}' => out.push('\''),
                 '×' | 'x' => out.push('*'),
                 c if is_line_break(c) || is_blank(c) && out.ends_with([',', '.']) => {}
@@ -154,8 +154,8 @@ fn ungrouped(text: &str, mark: Mark) -> Option<String> {
         [_] => true,
         // India groups by two above the thousands.
         [first, ref middle @ .., 3] if !whole.starts_with('0') => {
-            let most = if other == ',' || separator == ' ' { 2..=3 } else { 3..=3 };
-            most.into_iter().any(|size| (1..=size).contains(&first) && middle.iter().all(|&len| len == size))
+            let least = if separator == ',' { 2 } else { 3 };
+            (least..=3).any(|size| (1..=size).contains(&first) && middle.iter().all(|&len| len == size))
         }
         _ => false,
     };

@@ -20,6 +20,7 @@ use std::sync::{Arc, OnceLock};
 use self::figures::Mark;
 pub(super) use self::units::{is_currency_name, last_letters};
 use self::value::Value;
+pub(super) use self::words::splits as splits_words;
 use super::Source;
 use super::chars::{hyphenates, is_blank, is_digit, is_superscript, last_base, pop, shift};
 
@@ -74,11 +75,6 @@ impl Source {
 /// Whether a cut falls inside a number, or between it and its sign or multiplier.
 pub(super) fn splits(text: &str, at: usize) -> bool {
     splits_figures(text, at) || east_asian::splits(text, at) || sign::splits(text, at) || words::splits(text, at)
-}
-
-/// [`splits`], for a cut between an ASCII letter and a space.
-pub(super) fn splits_after_word(text: &str, at: usize) -> bool {
-    words::splits(text, at)
 }
 
 fn splits_figures(text: &str, at: usize) -> bool {

@@ -85,12 +85,19 @@ fn strip<'a>(text: &'a str, words: &[&str]) -> Option<&'a str> {
 }
 
 /// Where the run of number words that ends at `at` starts.
-pub(super) fn run_start(text: &str, mut at: usize) -> usize {
+fn run_start(text: &str, mut at: usize) -> usize {
     for _ in 0..MAX_WORDS {
         let before = text[..at].trim_end_matches(is_gap);
         let before = before.strip_suffix(',').unwrap_or(before);
         let start = before.len() - before.bytes().rev().take(MAX_LETTERS).take_while(u8::is_ascii_alphabetic).count();
-        if !is_known(&before[start..]) || before[..start].ends_with(char::is_alphabetic) {
+        let word = &before[start..];
+        // Few words make `a` part of a number, and it is common.
+        let is_article = || {
+            word.eq_ignore_ascii_case("a")
+                && read(&text[start..]).is_none()
+                && strip(&text[before.len()..], &["half"]).is_none()
+        };
+        if is_article() || !is_known(word) || before[..start].ends_with(char::is_alphabetic) {
             break;
         }
         at = start;
@@ -99,7 +106,7 @@ pub(super) fn run_start(text: &str, mut at: usize) -> usize {
 }
 
 /// Whether a cut falls inside a number in words.
-pub(super) fn splits(text: &str, at: usize) -> bool {
+pub(in crate::grounding) fn splits(text: &str, at: usize) -> bool {
     let following = next(text[at..].strip_prefix(',').unwrap_or(&text[at..]));
     if !following.is_some_and(|(word, _)| is_known(word) || position(&ORDINALS, word).is_some()) {
         return false;
