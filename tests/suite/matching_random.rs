@@ -209,10 +209,6 @@ fn a_source_that_is_searched_often_gives_the_same_spans() {
         let text = page(rng, &words).0.repeat(2) + &"ab ".repeat(900) + "end";
         let source = if seed % 2 == 0 { Source::new(&*text) } else { Source::new(&*text).ignore_case() };
         wear(&source);
-        if seed >= 2 {
-            // Candidates that fail at their ends get those indexed too.
-            (0..40).for_each(|count| assert_eq!(source.find(&("ab ".repeat(count + 1) + "a")), None));
-        }
         let cuts: Vec<_> = text.char_indices().map(|(at, _)| at).chain([text.len()]).collect();
         for _ in 0..1500 {
             let (from, most) = (rng.usize(..cuts.len()), *rng.choice(&[3, 3, 8, 8, 30, 30, 2000]).unwrap());

@@ -7,13 +7,16 @@ pub(super) const ZERO_WIDTH_JOINER: char = '\u{200D}';
 const ARMENIAN_HYPHEN: char = '\u{58A}';
 /// The Hebrew hyphen.
 const MAQAF: char = '\u{5BE}';
+const GERESH: char = '\u{5F3}';
+const GERSHAYIM: char = '\u{5F4}';
 
-/// The ASCII form of a quotation mark or dash. Any other character is returned as it is.
+/// The ASCII form of a quotation mark or dash, and mu for the micro sign. Any other character is returned as it is.
 #[inline]
 pub(super) fn plain(c: char) -> char {
     match c {
-        '\u{2018}'..='\u{201B}' | '‹' | '›' | '′' | '\u{2BC}' => '\'',
-        '\u{201C}'..='\u{201F}' | '«' | '»' | '″' => '"',
+        '\u{2018}'..='\u{201B}' | '‹' | '›' | '′' | '´' | '\u{2BC}' | GERESH => '\'',
+        '\u{201C}'..='\u{201F}' | '«' | '»' | '″' | GERSHAYIM => '"',
+        '\u{B5}' => '\u{3BC}',
         '\u{2010}'..='\u{2015}' | '\u{2212}' | ARMENIAN_HYPHEN | MAQAF => '-',
         _ => c,
     }

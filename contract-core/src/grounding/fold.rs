@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::gap::{Gap, Gaps};
+use super::marks;
 use super::piece::{Original, Piece};
 
 /// The least distance between two checkpoints, in folded bytes.
@@ -67,6 +68,7 @@ impl Folded {
         if original.ignore_case {
             text.make_ascii_lowercase();
         }
+        marks::unify(&mut text, &mut gaps);
         Self { text, gaps, checkpoints }
     }
 }

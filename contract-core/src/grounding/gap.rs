@@ -16,6 +16,11 @@ impl Gap {
     pub(super) const DASH: Self = Self(4);
     pub(super) const DASH_SPACE: Self = Self(8);
 
+    // The readings of a quotation mark after a digit. No dash or space is a gap there, so the bits are free.
+    pub(super) const FEET: Self = Self(2);
+    pub(super) const INCHES: Self = Self(4);
+    pub(super) const QUOTATION: Self = Self(8);
+
     pub(super) fn agrees(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
@@ -59,14 +64,14 @@ impl Gaps {
     }
 }
 
-/// Words of gaps that failed candidates may use up, for each byte of the source. Candidates lie
+/// Words of gaps that candidates may use up, for each byte of the source. Candidates lie
 /// a period of the quote apart, so this is ample for a quote of up to 256 periods.
 const BUDGET: usize = 16;
 
 /// Compares the gaps of one quote with those of its candidates.
 ///
 /// A gap with two readings is a wildcard, and no search with wildcards is known that is always
-/// linear. So the work spent on candidates that fail is capped.
+/// linear. So the work spent on candidates is capped.
 pub(super) struct Comparer<'a> {
     source: &'a Gaps,
     /// Where the last candidate failed. In repetitive text the next mostly fails there or just before.
@@ -98,10 +103,9 @@ impl<'a> Comparer<'a> {
             let inside = NOTHINGS >> (PER_WORD.saturating_sub(len - at) * BITS);
             agreed & inside != inside
         });
-        if let Some((word, compared)) = clash {
-            self.suspect = word;
-            self.budget = self.budget.saturating_sub(compared);
-        }
+        let (suspect, compared) = clash.unwrap_or((self.suspect, words));
+        self.suspect = suspect;
+        self.budget = self.budget.saturating_sub(compared);
         clash.is_none()
     }
 }

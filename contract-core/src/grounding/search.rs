@@ -46,12 +46,10 @@ impl<'a> Matches<'a> {
         self.judged
     }
 
-    /// The first match at one of these rising `places` of the folded source.
-    pub(super) fn first_of(&mut self, mut places: impl Iterator<Item = usize>) -> Option<Range<usize>> {
-        places.find_map(|at| {
-            let occurs = !self.gaps.is_spent() && self.source.text.as_bytes()[at..].starts_with(self.needle());
-            occurs.then(|| self.confirm(at))?
-        })
+    /// The match at this place of the folded source, if there is one. Rising places are traced fastest.
+    pub(super) fn at(&mut self, at: usize) -> Option<Range<usize>> {
+        let occurs = !self.gaps.is_spent() && self.source.text.as_bytes()[at..].starts_with(self.needle());
+        occurs.then(|| self.confirm(at))?
     }
 
     /// The span of the candidate at `at`, if it is a match.
@@ -94,15 +92,6 @@ pub(super) fn starts<'a>(original: Original<'a>, source: &'a Folded) -> impl Ite
     };
     let visible = source.text.char_indices().filter(|&(_, c)| c != ' ');
     visible.map(|(at, _)| at).filter(move |&at| tracer.start(at).is_some_and(may_start))
-}
-
-/// The same for where a quote could end.
-pub(super) fn ends<'a>(original: Original<'a>, source: &'a Folded) -> impl Iterator<Item = usize> {
-    let (text, mut tracer) = (original.text, Tracer::new(original, source));
-    let may_end =
-        move |end| boundary::may_end(text, end) || text[end..].trim_start_matches(is_invisible).starts_with(is_dash);
-    let visible = source.text.char_indices().filter(|&(_, c)| c != ' ');
-    visible.map(|(at, c)| at + c.len_utf8()).filter(move |&at| tracer.end(at).is_some_and(may_end))
 }
 
 /// A folded quote.
