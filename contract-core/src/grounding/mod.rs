@@ -32,7 +32,7 @@ mod sign;
 mod view;
 
 use std::fmt;
-use std::iter::{from_fn, once};
+use std::iter::from_fn;
 use std::ops::{ControlFlow, Range};
 use std::sync::{Arc, OnceLock};
 
@@ -160,10 +160,10 @@ impl Source {
     /// ```
     pub fn find_all<'a>(&'a self, quote: &str) -> impl Iterator<Item = Range<usize>> + use<'a> {
         let mut scans = Vec::new();
-        for spelling in once(quote).chain(view::decoded(quote).as_deref()) {
+        for spelling in view::spellings(quote) {
             for view in self.views() {
                 let (original, folded) = view.fold(self.ignore_case);
-                let matches = Matches::new(original, folded, spelling);
+                let matches = Matches::new(original, folded, &spelling);
                 scans.push(matches.filter_map(move |span| self.trace(view, span)).peekable());
             }
         }
@@ -241,10 +241,9 @@ impl Source {
     /// The `wanted` spans in text order, and with [`Wanted::First`] perhaps some later ones.
     fn search(&self, quote: &str, wanted: Wanted) -> SmallVec<[Range<usize>; 2]> {
         let (mut spans, mut costly) = (SmallVec::<[Range<usize>; 2]>::new(), false);
-        // The quote is also tried undecoded, since `&amp;lt;` is shown as `&lt;`.
-        for spelling in once(quote).chain(view::decoded(quote).as_deref()) {
+        for spelling in view::spellings(quote) {
             for view in self.views() {
-                costly |= view.index.search(view.fold(self.ignore_case), spelling, |span| {
+                costly |= view.index.search(view.fold(self.ignore_case), &spelling, |span| {
                     let Some(span) = self.trace(view, span) else { return ControlFlow::Continue(()) };
                     spans.push(span);
                     if wanted == Wanted::First { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -1,5 +1,6 @@
 //! A text as it is shown, and the way between that and the text as it is written.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -109,10 +110,12 @@ impl View {
     }
 }
 
-/// `quote` with its entities and other stand-ins replaced, if it has any.
-pub(super) fn decoded(quote: &str) -> Option<String> {
+/// `quote` as it is shown. If it has entities, it may be the shown text already: `&amp;lt;` is shown as `&lt;`.
+pub(super) fn spellings(quote: &str) -> impl Iterator<Item = Cow<'_, str>> {
     let edits = edit::characters(quote);
-    (!edits.is_empty()).then(|| apply(quote, edits).0)
+    let may_be_shown = edits.iter().all(|edit| quote[edit.range.clone()].starts_with('&'));
+    let shown = (!edits.is_empty()).then(|| apply(quote, edits).0.into());
+    may_be_shown.then_some(quote.into()).into_iter().chain(shown)
 }
 
 /// Makes one edit of those that overlap, and of markup that touches. They come sorted by their starts.
