@@ -68,6 +68,9 @@ impl Source {
 
     /// Whether `date` is a reading of a date in `span`, or with `None` anywhere.
     pub(crate) fn states_date(&self, span: Option<Range<usize>>, date: Date) -> bool {
+        if let Some((shown, span)) = self.rendered(span.as_ref()) {
+            return shown.states_date(span, date);
+        }
         let readings = |span| written_in(&self.text, span).flat_map(|written| written.readings(|| self.date_order()));
         match span {
             Some(span) => readings(span).any(|reading| reading == date),
@@ -77,6 +80,9 @@ impl Source {
 
     /// The first readings of the dates in `span`, for a message.
     pub(crate) fn dates_in(&self, span: Range<usize>) -> Vec<Date> {
+        if let Some((shown, Some(span))) = self.rendered(Some(&span)) {
+            return shown.dates_in(span);
+        }
         written_in(&self.text, span).filter_map(|written| written.readings(|| self.date_order()).next()).collect()
     }
 

@@ -261,13 +261,5 @@ pub(super) fn chinese_digit(c: char) -> Option<u32> {
 
 /// The value of a decimal digit of any script.
 pub(super) fn digit(c: char) -> Option<u32> {
-    static DECIMAL: std::sync::LazyLock<Option<regex::Regex>> =
-        std::sync::LazyLock::new(|| regex::Regex::new(r"\d").ok());
-    let is_decimal = |c: &char| DECIMAL.as_ref().is_some_and(|regex| regex.is_match(c.encode_utf8(&mut [0; 4])));
-    if c.is_ascii() || !c.is_numeric() {
-        return c.to_digit(10);
-    }
-    // Unicode keeps each script's digits together, from zero to nine.
-    let place = ('\0'..=c).rev().take_while(is_decimal).count().checked_sub(1)?;
-    Some(place as u32 % 10)
+    crate::grounding::numbers::digit(c)?.to_digit(10)
 }

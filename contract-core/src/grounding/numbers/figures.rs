@@ -27,7 +27,7 @@ impl Mark {
 
 /// The ASCII form of a decimal digit of any script.
 #[inline]
-pub(super) fn digit(c: char) -> Option<char> {
+pub(in crate::grounding) fn digit(c: char) -> Option<char> {
     // Unicode keeps each script's ten digits together and in order.
     static DIGITS: LazyLock<Vec<char>> = LazyLock::new(|| {
         let numeric: String = ('0'..'\u{20000}').filter(|c| c.is_numeric()).collect();

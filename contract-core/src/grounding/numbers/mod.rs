@@ -18,6 +18,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use self::figures::Mark;
+pub(super) use self::figures::digit;
 pub(super) use self::units::{is_currency_name, last_letters};
 use self::value::Value;
 pub(super) use self::words::splits as splits_words;
@@ -53,6 +54,9 @@ impl Source {
 
     /// Whether `number`, in JSON's syntax, is a reading of a number in `span`, or with `None` anywhere.
     pub(crate) fn states_number(&self, span: Option<Range<usize>>, number: &str) -> bool {
+        if let Some((shown, span)) = self.rendered(span.as_ref()) {
+            return shown.states_number(span, number);
+        }
         let Some(value) = Value::parse(number) else { return false };
         let all = || self.readings(0..self.text.len()).flatten().collect();
         match span {
@@ -63,6 +67,9 @@ impl Source {
 
     /// The first readings of the numbers in `span`, in plain digits, for a message.
     pub(crate) fn numbers_in(&self, span: Range<usize>) -> Vec<String> {
+        if let Some((shown, Some(span))) = self.rendered(Some(&span)) {
+            return shown.numbers_in(span);
+        }
         self.readings(span).filter_map(|readings| readings.first().map(Value::to_string)).collect()
     }
 
