@@ -14,6 +14,7 @@ pages! {
     Readme: "README.md"
     Adopting: "docs/adopting.md"
     Contracts: "docs/contracts.md"
+    Documents: "docs/documents.md"
     Exchange: "docs/exchange.md"
     Faults: "docs/faults.md"
     Grounding: "docs/grounding.md"

@@ -137,6 +137,12 @@ pub trait Contract: Root {
     fn request(input: impl Into<Input>) -> Ask<Self> {
         Ask::new(input.into())
     }
+
+    /// Starts a search for every value of this type in a source of any length.
+    #[cfg(feature = "documents")]
+    fn extract(source: &crate::Source) -> crate::documents::Extract<Self> {
+        crate::documents::Extract::new(source)
+    }
 }
 
 impl<T: Root> Contract for T {}

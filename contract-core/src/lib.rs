@@ -36,6 +36,7 @@
 //! | ask a model, with repair and fallback | [`exchange::Ask`] |
 //! | be generic over contracts | the bound [`ContextFree`] |
 //! | wrap or box a model | [`exchange::Model`] |
+//! | find every item in a long document | `Contract::extract`, with the feature `documents` |
 //! | offer tools | the trait [`Tools`](trait@Tools) |
 //! | talk to a provider | `http::Client` with the feature `http`, or else [`provider::Wire`] |
 //! | show a reply as it arrives | [`stream`] |
@@ -44,6 +45,8 @@
 mod api;
 #[allow(missing_docs, reason = "most of what is `pub` there is only for generated code")]
 mod decode;
+#[cfg(feature = "documents")]
+pub mod documents;
 pub mod exchange;
 mod grounding;
 #[cfg(feature = "http")]

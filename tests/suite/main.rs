@@ -12,6 +12,7 @@ mod cut_replies;
 mod dialects;
 mod documents_as_saved;
 mod exchange;
+mod extract;
 mod facts;
 mod foreign;
 mod formats;

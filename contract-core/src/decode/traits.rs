@@ -1,5 +1,7 @@
 //! The traits that the derive implements.
 
+use std::borrow::Cow;
+
 use schemars::Schema;
 
 use super::cursor::Cursor;
@@ -81,6 +83,11 @@ pub trait Decode<C: ?Sized = ()>: Sized + 'static {
 pub trait Root: Sized + 'static {
     const NAME: &'static str;
     const EXAMPLES: &'static [Example] = &[];
+
+    /// The input and the reply of each worked example.
+    fn examples() -> Vec<(&'static str, Cow<'static, str>)> {
+        Self::EXAMPLES.iter().map(|example| (example.input, example.reply.into())).collect()
+    }
 }
 
 /// A worked example for the prompt.

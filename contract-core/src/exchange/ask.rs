@@ -82,7 +82,7 @@ impl<A, X, V, F> fmt::Debug for Ask<A, X, V, F> {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Settings {
     pub messages: Vec<Message>,
     pub system: Option<String>,
@@ -110,6 +110,11 @@ impl<A, X, V, F> Ask<A, X, V, F> {
     /// The request, and apart from it the two steps that a driver runs.
     pub(crate) fn split(self) -> (Ask<A, X>, V, F) {
         (Ask::with(self.question, self.settings, self.context, NoVerify, NoFallback), self.verify, self.fallback)
+    }
+
+    #[cfg(feature = "documents")]
+    pub(crate) fn map_fallback<G>(self, change: impl FnOnce(F) -> G) -> Ask<A, X, V, G> {
+        Ask::with(self.question, self.settings, self.context, self.verify, change(self.fallback))
     }
 
     /// The facts that the contract declares: a reference, or an `Arc` for a `'static` future.

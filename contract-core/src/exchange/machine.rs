@@ -135,6 +135,8 @@ struct State {
     recorder: Option<(Arc<dyn Recorder>, String)>,
     /// Whether the last reply was read as wrapped.
     read_wrapped: bool,
+    /// Whether any reply ran out of room.
+    was_cut: bool,
     exchange_span: Span,
     attempt_span: Span,
 }
@@ -270,10 +272,11 @@ impl State {
             return Err(SetupError::NoMessages);
         }
         // As turns, examples are followed; in the system prompt, a small model ignores them.
-        let examples = if let Wanted::Value(definition) = &wanted { definition.examples } else { &[] };
+        let examples = if let Wanted::Value(definition) = &wanted { &*definition.examples } else { &[] };
+        let example_turns = 2 * examples.len();
         messages.splice(
             ..0,
-            examples.iter().flat_map(|example| [Message::user(example.input), Message::assistant(example.reply)]),
+            examples.iter().flat_map(|(input, reply)| [Message::user(*input), Message::assistant(&**reply)]),
         );
         let trace_id = trace_id.unwrap_or_else(trace::fresh_id);
         let span = trace::exchange(&contract, &trace_id);
@@ -285,7 +288,7 @@ impl State {
                 system,
                 prompt,
                 messages,
-                example_turns: 2 * examples.len(),
+                example_turns,
                 in_order: limits.in_order,
                 max_tokens,
                 options,
@@ -298,6 +301,7 @@ impl State {
             evidence: Evidence { trace_id, attempts: Vec::new() },
             recorder: recorder.map(|recorder| (recorder, label())),
             read_wrapped: false,
+            was_cut: false,
             attempt_span: trace::attempt(&span, 1, max_tokens),
             exchange_span: span,
         }))
@@ -308,6 +312,7 @@ impl State {
         let journal_error = self.log(&reply, rejection, by_verify);
         let wanted = &self.request.wanted;
         let cut = if by_verify { None } else { Cut::of(&reply, rejection, wanted, &self.limits) };
+        self.was_cut |= cut.is_some();
         let may_retry = cut != Some(Cut::List) || self.policy.retries_cut_lists();
         let retry = self.tries_left.spend(rejection.kinds()).filter(|_| may_retry);
         let repair =
@@ -352,7 +357,7 @@ impl State {
     fn refuse(self, last: Rejection) -> Refusal {
         let asked = self.evidence.attempts.last().map(|attempt| attempt.reply.asked).unwrap_or_default();
         let (system, messages) = (self.request.system_as(asked), self.input().to_vec());
-        Refusal(Box::new(Refused { last, system, messages, evidence: self.end("refused") }))
+        Refusal(Box::new(Refused { last, system, messages, was_cut: self.was_cut, evidence: self.end("refused") }))
     }
 
     fn end(self, outcome: &str) -> Evidence {

@@ -27,6 +27,8 @@ pub use crate::model::{Reply, Usage};
 pub use answer::Answer;
 #[doc(hidden)]
 pub use answer::{Payload, Received, check_payload};
+#[cfg(feature = "documents")]
+pub(crate) use ask::Settings;
 pub use ask::{Ask, Input};
 pub(crate) use drive::{Caller, drive};
 pub use machine::{Candidate, Exchange, Step, Verdict};

@@ -192,6 +192,8 @@ pub(super) struct Refused {
     pub evidence: Evidence,
     pub system: String,
     pub messages: Vec<Message>,
+    #[cfg_attr(not(feature = "documents"), expect(dead_code))]
+    pub was_cut: bool,
 }
 
 impl Refusal {
@@ -218,6 +220,12 @@ impl Refusal {
     /// The caller's messages.
     pub fn messages(&self) -> &[Message] {
         &self.0.messages
+    }
+
+    /// Whether any reply ran out of room.
+    #[cfg(feature = "documents")]
+    pub(crate) fn was_cut(&self) -> bool {
+        self.0.was_cut
     }
 }
 

@@ -62,6 +62,11 @@ impl Policy {
         self
     }
 
+    #[cfg(feature = "documents")]
+    pub(crate) fn refusing_cut_lists(self) -> Self {
+        Self { retries_cut_lists: false, ..self }
+    }
+
     pub(super) fn retries_cut_lists(&self) -> bool {
         self.retries_cut_lists
     }

@@ -93,7 +93,7 @@ mod tests {
         fn wanted(&self) -> Result<Wanted, SetupError> {
             let schema = json!({ "type": "object", "properties": { &self.key: {} }, "required": [self.key] });
             let described = Arc::new(Described::new(schema.try_into().unwrap(), None));
-            Ok(Wanted::Value(Definition { name: self.name.clone().into(), described, examples: &[] }))
+            Ok(Wanted::Value(Definition { name: self.name.clone().into(), described, examples: Vec::new() }))
         }
 
         fn check_reply(&self, received: Received<'_>) -> Result<Value, Rejection> {

@@ -28,6 +28,7 @@ mod piece;
 mod quote;
 mod search;
 mod view;
+mod window;
 
 use std::fmt;
 use std::iter::from_fn;
@@ -73,6 +74,7 @@ pub struct Source {
     ignore_case: bool,
     notation: numbers::Notation,
     date_order: dates::Order,
+    whole: Option<window::Whole>,
     prepared: Arc<Prepared>,
 }
 
@@ -84,6 +86,7 @@ struct Prepared {
     lines: OnceLock<locate::Lines>,
     numbers: numbers::Numbers,
     dates: dates::Dates,
+    sorted_markup: OnceLock<window::SortedMarkup>,
 }
 
 impl Source {
@@ -95,6 +98,7 @@ impl Source {
             ignore_case: false,
             notation: Default::default(),
             date_order: Default::default(),
+            whole: None,
             prepared: Arc::default(),
         }
     }
@@ -190,7 +194,8 @@ impl Source {
 
     /// Whether `quote` is this source's own words at its span, and a match that could be found today.
     pub(crate) fn has_quote(&self, quote: &Quote) -> bool {
-        self.text.get(quote.span()) == Some(quote.as_str()) && self.is_whole(&quote.span())
+        let whole = self.whole();
+        whole.text.get(quote.span()) == Some(quote.as_str()) && whole.is_whole(&quote.span())
     }
 
     /// A short passage that resembles `quote`. It words a hint and never decides a match.
@@ -215,18 +220,6 @@ impl Source {
         };
         let (prepared, text) = (Arc::clone(view.prepared()?), Arc::clone(&view.text));
         Some((Self { text, markup: Arc::default(), prepared, ..self.clone() }, span))
-    }
-
-    /// A part of the text as a source of its own, with the same settings. Its markup is the whole text's, so
-    /// a part that starts inside a block of code is still code.
-    pub(crate) fn slice(&self, range: Range<usize>) -> Self {
-        let Range { start, end } = self.clamp(range);
-        let inside = self.markup.iter().filter_map(|edit| {
-            let (from, to) = (edit.range.start.max(start), edit.range.end.min(end));
-            (from < to).then(|| Edit { range: from - start..to - start, ..edit.clone() })
-        });
-        let text = Arc::new(self.text[start..end].to_owned());
-        Self { text, markup: inside.collect(), prepared: Arc::default(), ..self.clone() }
     }
 
     fn clamp(&self, range: Range<usize>) -> Range<usize> {
@@ -328,17 +321,17 @@ mod tests {
 
     #[test]
     fn a_stored_quote_cuts_no_entity_and_no_word_as_shown() {
-        let source = Source::new("caf&eacute; un-\nPage 1\nsafe&nbsp;").skipping(Some(16..22));
+        let source = Source::new("caf&eacute; un-\n[Page 1]\nsafe&nbsp;").skipping(Some(16..24));
         let has = |words| source.has_quote(&Quote::new(words, source.text().find(words).unwrap()));
-        assert_eq!(["caf&eacute;", "un-\nPage 1\nsafe", "Page 1", "Page"].map(has), [true; 4]);
+        assert_eq!(["caf&eacute;", "un-\n[Page 1]\nsafe", "Page 1", "Page"].map(has), [true; 4]);
         assert_eq!(["caf", "eacute", "caf&eacute", "safe", "age 1", "&nbsp;"].map(has), [false; 6]);
     }
 
     #[test]
     fn a_slice_keeps_the_settings_and_the_skipped_ranges() {
         let source = Source::new("one [1] two [2] three").ignore_case().skipping([4..7, 12..15]);
-        assert_eq!(source.slice(5..99).find("TWO THREE"), Some(3..16));
-        assert_eq!(source.slice(99..100).text(), "");
+        assert_eq!(source.window(5..99).find("TWO THREE"), Some(3..16));
+        assert_eq!(source.window(99..100).text(), "");
     }
 
     #[test]

@@ -31,7 +31,11 @@ pub struct Quote {
 
 impl Source {
     pub(crate) fn quote_at(&self, span: Range<usize>, ambiguous: bool) -> Quote {
-        Quote { start: span.start, text: self.text().get(span).unwrap_or_default().to_owned(), ambiguous }
+        Quote {
+            start: self.origin() + span.start,
+            text: self.text().get(span).unwrap_or_default().to_owned(),
+            ambiguous,
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::{Message, Options, RequestedForm, SetupError};
 use crate::decode::Limits;
 use crate::decode::check::check;
-use crate::decode::{Decode, Example, Root};
+use crate::decode::{Decode, Root};
 use crate::grounding::Source;
 use crate::schema::Described;
 
@@ -66,9 +66,9 @@ impl Wanted {
         };
         // Examples go in the prompt and not in turns, as Gemini refuses a call in the history that lacks its signature.
         for definition in self.definitions() {
-            for Example { input, reply } in definition.examples {
+            for (input, reply) in &definition.examples {
                 let (name, input) = (definition.name(), Value::from(*input));
-                let reply = if wrapping { definition.described.wrap(reply) } else { (*reply).into() };
+                let reply = if wrapping { definition.described.wrap(reply) } else { (&**reply).into() };
                 prompt += &format!("\n\nFor the message {input}, call {name} with:\n{reply}");
             }
         }
@@ -135,22 +135,24 @@ impl Request {
 pub struct Definition {
     pub(crate) name: Cow<'static, str>,
     pub(crate) described: Arc<Described>,
-    pub(crate) examples: &'static [Example],
+    /// The input and the reply of each.
+    pub(crate) examples: Vec<(&'static str, Cow<'static, str>)>,
 }
 
 impl Definition {
     /// The definition of `T`. Pass `&()` for no context. It fails if one of the type's worked
     /// examples does not meet the contract.
     pub fn of<T: Root + Decode<C>, C: ?Sized>(context: &C) -> Result<Self, SetupError> {
-        for (index, example) in T::EXAMPLES.iter().enumerate() {
-            let input = Source::new(example.input);
-            let checked = check(example.reply, "stop".into(), &Limits::DEFAULT, |cursor| {
+        let examples = T::examples();
+        for (index, (input, reply)) in examples.iter().enumerate() {
+            let input = Source::new(*input);
+            let checked = check(reply, "stop".into(), &Limits::DEFAULT, |cursor| {
                 cursor.lookups.example = Some(&input);
                 T::decode(cursor, context)
             });
             checked.map_err(|rejection| SetupError::BadExample { contract: T::NAME, index, rejection })?;
         }
-        Ok(Self { name: T::NAME.into(), described: Described::of::<T, C>(context), examples: T::EXAMPLES })
+        Ok(Self { name: T::NAME.into(), described: Described::of::<T, C>(context), examples })
     }
 
     /// A name that every provider accepts.

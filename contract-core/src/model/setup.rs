@@ -21,6 +21,9 @@ pub enum SetupError {
     /// The history is empty.
     #[error("the request has no messages")]
     NoMessages,
+    /// A window that was given to an extraction is no part of its source.
+    #[error("the window {0:?} is not inside the source, or cuts a character; windows are ranges of bytes")]
+    BadWindow(std::ops::Range<usize>),
 }
 
 impl fmt::Debug for SetupError {
@@ -28,6 +31,7 @@ impl fmt::Debug for SetupError {
         match self {
             Self::BadExample { .. } => f.debug_tuple("BadExample").field(&self.to_string()).finish(),
             Self::NoMessages => f.write_str("NoMessages"),
+            Self::BadWindow(span) => f.debug_tuple("BadWindow").field(span).finish(),
         }
     }
 }

@@ -40,6 +40,8 @@ pub enum ErrorKind {
     Billing,
     /// The provider will not take the request as it is.
     BadRequest,
+    /// The request is longer than the model's context.
+    ContextLength,
     /// Too many requests.
     RateLimit,
     /// The provider failed or is overloaded.
@@ -54,6 +56,20 @@ pub enum ErrorKind {
 
 /// Characters of a message that are shown.
 const SHOWN: usize = 600;
+
+/// How servers say that a request is longer than the context. Few have a code for it.
+const TOO_LONG: [&str; 10] = [
+    "context_length_exceeded",
+    "context length",
+    "context size",
+    "context window",
+    "context limit",
+    "prompt is too long",
+    "input is too long",
+    "maximum prompt length",
+    "maximum model length",
+    "exceeds the maximum number of tokens",
+];
 
 /// What one provider's error types and codes mean.
 pub(super) struct ErrorCodes {
@@ -109,6 +125,10 @@ impl ProviderError {
             408 => ErrorKind::Timeout,
             429 => ErrorKind::RateLimit,
             409 | 500.. => ErrorKind::Server,
+            413 => ErrorKind::ContextLength,
+            _ if has(TOO_LONG[0]) || reason(error).is_some_and(|reason| says_too_long(&reason)) => {
+                ErrorKind::ContextLength
+            }
             _ => ErrorKind::BadRequest,
         };
         let mut this = match reason(error) {
@@ -125,6 +145,14 @@ impl ProviderError {
         this.0.status = Some(status);
         this.0.retry_after = details().find_map(|detail| seconds(detail["retryDelay"].as_str()?.strip_suffix('s')?));
         this
+    }
+
+    /// The kind of the provider's error in this chain. If there is none, its words may still tell of an overflow.
+    #[cfg(feature = "documents")]
+    pub(crate) fn kind_of(error: &(dyn std::error::Error + 'static)) -> Option<ErrorKind> {
+        let chain = || std::iter::successors(Some(error), |error| error.source());
+        let own = chain().find_map(|error| error.downcast_ref::<Self>()).map(Self::kind);
+        own.or_else(|| chain().any(|error| says_too_long(&error.to_string())).then_some(ErrorKind::ContextLength))
     }
 
     pub(crate) fn unreadable(error: impl fmt::Display) -> Self {
@@ -183,6 +211,11 @@ impl ProviderError {
     pub fn retry_after(&self) -> Option<Duration> {
         self.0.retry_after
     }
+}
+
+fn says_too_long(message: &str) -> bool {
+    let message = head(message, SHOWN).to_ascii_lowercase();
+    TOO_LONG.iter().any(|words| message.contains(words))
 }
 
 /// The server's own words. FastAPI, which many are built on, has them under `detail`.

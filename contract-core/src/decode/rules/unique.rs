@@ -93,18 +93,20 @@ pub(crate) fn check_written(cursor: &mut Cursor<'_>, at: usize) -> bool {
     if cursor.json.byte(at) != b'[' || scan.open().is_none() {
         return false;
     }
-    scan.until(b']', |scan| items.push(|identity| identify_written(scan, identity)));
+    scan.until(b']', |scan| items.push(|identity| identify_written(scan, identity, &|_| false)));
     cursor.charge(scan.pos() - at);
     items.first_repeat().map(|repeat| report(cursor, at, repeat)).is_some()
 }
 
-fn identify_written(scan: &mut Lexer<'_>, identity: &mut Identity) {
+/// Adds the next value as it is written, apart from the strings at the offsets that `is_left_out` picks.
+pub(crate) fn identify_written(scan: &mut Lexer<'_>, identity: &mut Identity, is_left_out: &dyn Fn(usize) -> bool) {
     let kind = scan.peek();
     identity.add(&if kind == b'-' || kind.is_ascii_digit() { b'0' } else { kind });
     match kind {
+        b'"' if is_left_out(scan.pos()) => scan.skip(),
         b'"' => identity.add(&scan.string()),
         b'[' if scan.open().is_some() => {
-            scan.until(b']', |scan| identify_written(scan, identity));
+            scan.until(b']', |scan| identify_written(scan, identity, is_left_out));
             identity.add(&b']');
         }
         b'{' if scan.open().is_some() => {
@@ -112,9 +114,9 @@ fn identify_written(scan: &mut Lexer<'_>, identity: &mut Identity) {
             let members = std::iter::from_fn(|| scan.borrow_mut().more(std::mem::take(&mut first), b'}').then_some(()));
             identity.add_unordered(members, |identity, ()| {
                 let scan = &mut scan.borrow_mut();
-                identify_written(scan, identity);
+                identify_written(scan, identity, is_left_out);
                 scan.colon();
-                identify_written(scan, identity);
+                identify_written(scan, identity, is_left_out);
             });
         }
         b't' | b'f' | b'n' => scan.skip(),

@@ -88,7 +88,7 @@ impl Source {
 
     fn date_order(&self) -> Order {
         match self.date_order {
-            Order::Unknown => *self.prepared.dates.order.get_or_init(|| order_of(&self.text)),
+            Order::Unknown => *self.whole().prepared.dates.order.get_or_init(|| order_of(&self.whole().text)),
             given => given,
         }
     }

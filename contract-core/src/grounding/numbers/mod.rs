@@ -74,7 +74,7 @@ impl Source {
     }
 
     fn readings(&self, span: Range<usize>) -> impl Iterator<Item = Vec<Value>> {
-        let inferred = || *self.prepared.numbers.mark.get_or_init(|| read::usual_mark(&self.text));
+        let inferred = || *self.whole().prepared.numbers.mark.get_or_init(|| read::usual_mark(&self.whole().text));
         read::read(&self.text, span, move || self.notation.0.unwrap_or_else(inferred))
     }
 }
