@@ -2,6 +2,7 @@
 
 use super::cursor::{Cursor, Mark};
 use super::{Limits, halt, hints};
+use crate::json::Locator;
 use crate::report::{Code, Fault, Kind, Path, Rejection, Stop};
 
 /// The only way from a reply's text to a value.
@@ -18,12 +19,16 @@ pub(crate) fn check<'a, T>(
     let mut cursor = Cursor::new(raw, limits);
     // Only an aborted stream gets here unclean. It is decoded for its faults, and never passes.
     cursor.json.is_prefix = !stop.is_clean();
+    cursor.stop = stop;
     cursor.json.skip_whitespace();
     let value = read(&mut cursor);
     cursor.json.finish();
     match value {
         Some(value) if cursor.clean_since(Mark(0)) && !cursor.json.is_prefix => Ok(value),
-        _ => Err(rejection(&mut cursor, stop, limits)),
+        _ => {
+            let stop = std::mem::take(&mut cursor.stop);
+            Err(rejection(&mut cursor, stop, limits))
+        }
     }
 }
 
@@ -76,7 +81,8 @@ fn rejection(cursor: &mut Cursor<'_>, stop: Stop, limits: &Limits) -> Rejection 
         debug_assert!(cursor.json.is_prefix, "a decoder gave up without saying why");
         return reject_unread(cursor.json.text(), stop, limits);
     }
-    let rejection = cursor.faults.take(&cursor.json, stop, limits.complaint_bytes);
+    let rejection =
+        cursor.faults.take(&mut Locator::new(&cursor.json), cursor.json.text(), stop, limits.complaint_bytes);
     match echoed_schema(cursor, &rejection) {
         Some(fault) => reject_with(cursor.json.text(), rejection.stop().clone(), fault, limits),
         None => rejection,

@@ -28,6 +28,9 @@ pub(super) fn fault(cursor: &Cursor<'_>) -> Option<Fault> {
         Error::Interrupted if matches!(cursor.interruption, Some(Interruption::OutOfMemory)) => {
             (Code::TooLarge, "the reply has too many items to hold in memory".to_owned())
         }
+        Error::Interrupted if matches!(cursor.interruption, Some(Interruption::TooManyRejected)) => {
+            (Code::TooLarge, format!("more than {} items of the reply have faults", cursor.limits.rejected_items))
+        }
         Error::LongNumber => (Code::TooLarge, "a number has thousands of digits".to_owned()),
         Error::Interrupted => {
             (Code::TooLarge, "the reply takes too much work to match; nest less, and write tags first".to_owned())

@@ -14,6 +14,7 @@ pub struct Limits {
     pub(crate) value_bytes: usize,
     pub(crate) whitespace: usize,
     pub(crate) faults: usize,
+    pub(crate) rejected_items: usize,
     pub(crate) complaint_bytes: usize,
     pub(crate) in_order: bool,
 }
@@ -29,6 +30,7 @@ impl Limits {
         value_bytes: 512 << 20,
         whitespace: 16 << 10,
         faults: 50,
+        rejected_items: 10_000,
         complaint_bytes: 4096,
         in_order: true,
     };
@@ -66,6 +68,12 @@ impl Limits {
     /// How many faults a rejection stores, at least one. The rest are counted. The default is 50.
     pub fn faults(self, faults: usize) -> Self {
         Self { faults: faults.max(1), ..self }
+    }
+
+    /// How many `Result`s in one reply may hold a rejection. With more, the reply is too large. The
+    /// default is 10,000.
+    pub fn rejected_items(self, rejected_items: usize) -> Self {
+        Self { rejected_items, ..self }
     }
 
     /// The longest complaint that is sent to the model. The default is 4 KiB.

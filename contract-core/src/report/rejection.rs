@@ -49,6 +49,13 @@ impl Rejection {
         Self::new("", self.stop().clone(), first, self.0.complaint_bytes).omitting(omitted, self.kinds())
     }
 
+    /// About how much memory it takes.
+    pub(crate) fn heap_bytes(&self) -> usize {
+        let of_fault =
+            |fault: &Fault| size_of::<Fault>() + size_of_val(fault.path().segments()) + fault.message().len();
+        size_of::<Inner>() + self.raw().len() + self.faults().iter().map(of_fault).sum::<usize>()
+    }
+
     /// Each code once, in order of first appearance.
     pub(crate) fn codes(&self) -> String {
         let mut codes = Vec::new();

@@ -3,7 +3,7 @@
 
 use smallvec::SmallVec;
 
-use crate::json::{Lexer, Locator};
+use crate::json::Locator;
 use crate::report::{Code, Fault, Kind, Kinds, Path, Rejection, Stop};
 
 /// The offset of a value that is not in the text, such as a default.
@@ -93,15 +93,15 @@ impl FaultLog {
     }
 
     /// Moves all that was logged into a rejection.
-    pub fn take(&mut self, json: &Lexer<'_>, stop: Stop, complaint_bytes: usize) -> Rejection {
+    pub fn take(&mut self, locator: &mut Locator<'_>, raw: &str, stop: Stop, complaint_bytes: usize) -> Rejection {
         let mut stored = std::mem::take(&mut self.stored);
-        let (omitted, mut locator) = (self.logged - stored.len(), Locator::new(json));
+        let omitted = self.logged - stored.len();
         let mut by_offset: SmallVec<[_; 8]> = stored.iter_mut().collect();
         by_offset.sort_unstable_by_key(|finding| finding.place.at);
         for Finding { place, path, .. } in by_offset {
             *path = place.key.into_iter().fold(locator.path(place.at), Path::key);
         }
         let faults = stored.into_iter().map(|Finding { path, code, message, .. }| Fault::new(path, code, message));
-        Rejection::new(json.text(), stop, faults.collect(), complaint_bytes).omitting(omitted, self.kinds.iter())
+        Rejection::new(raw, stop, faults.collect(), complaint_bytes).omitting(omitted, self.kinds.iter())
     }
 }

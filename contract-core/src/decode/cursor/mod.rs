@@ -1,6 +1,7 @@
 //! One pass over a reply. [`Cursor`] joins the lexer to a few small parts, each in its own file.
 
 mod backtrack;
+mod contain;
 mod faults;
 mod lookups;
 mod memory;
@@ -17,6 +18,7 @@ pub(crate) use view::View;
 use super::Limits;
 use super::shape::Entry;
 use crate::json::{Error, KeySet, Lexer, Position};
+use crate::report::Stop;
 
 /// A position in a reply, and all that has been found wrong so far. Every decoder is given one.
 ///
@@ -33,6 +35,10 @@ pub struct Cursor<'a> {
     pub(crate) lookups: lookups::Lookups<'a>,
     /// Set while a partial view is drawn.
     pub(crate) view: Option<Box<View>>,
+    /// Set once a `Result` has been given a rejection.
+    rejected: Option<Box<contain::RejectedItems<'a>>>,
+    /// Why the model stopped, if it has.
+    pub(crate) stop: Stop,
     /// How the next object is entered.
     pub(crate) entry: Entry,
     /// Why the lexer was interrupted, if it was.
@@ -44,6 +50,7 @@ pub struct Cursor<'a> {
 pub(crate) enum Interruption {
     OverBudget,
     OutOfMemory,
+    TooManyRejected,
     /// The variant on trial does not fit. This never leaves the trial.
     Mismatch(Mismatch),
 }
@@ -64,6 +71,8 @@ impl<'a> Cursor<'a> {
             memory: memory::Memory::new(limits),
             lookups: lookups::Lookups::default(),
             view: None,
+            rejected: None,
+            stop: Stop::default(),
             entry: Entry::Fresh,
             interruption: None,
         }

@@ -11,11 +11,13 @@ pub(crate) struct View {
     pub growing: Vec<usize>,
     /// For each list that is shown, the text of all its complete items but the last.
     pub shown_items: Vec<Range<usize>>,
+    /// The offsets of the lists whose first items were cut from the text, and how many those were.
+    pub left_out: Vec<(usize, usize)>,
 }
 
 impl View {
     pub fn new() -> Self {
-        Self { field: NOWHERE, growing: Vec::new(), shown_items: Vec::new() }
+        Self { field: NOWHERE, growing: Vec::new(), shown_items: Vec::new(), left_out: Vec::new() }
     }
 
     /// Whether the list at `at` is the field that is being drawn. `last` is where its last complete item starts.

@@ -12,6 +12,7 @@ mod net;
 mod number;
 pub(crate) mod parsed;
 mod path;
+pub(crate) mod result;
 mod scalar;
 mod value;
 mod wrapper;
