@@ -28,8 +28,8 @@ impl Size {
         let (mut start, mut covered) = (range.start, range.start);
         while let Some(window) = self.first_window(source, start..range.end) {
             if window.end <= covered {
-                // What comes next does not fit beside the overlap.
-                start = covered;
+                // What comes next does not fit beside this part of the overlap.
+                start = window.end;
                 continue;
             }
             covered = window.end;
