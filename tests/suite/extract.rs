@@ -243,7 +243,17 @@ fn blocking_calls_run_side_by_side() {
         barrier.wait();
         honest(request)
     };
-    assert_eq!(spans(&Charge::extract(&source).window(20).concurrency(4).run(model).unwrap()).len(), 4);
+    assert_eq!(
+        spans(
+            &Charge::extract(&source)
+                .windows((0..4).map(|line| line * 19..line * 19 + 19))
+                .concurrency(4)
+                .run(model)
+                .unwrap()
+        )
+        .len(),
+        4
+    );
 }
 
 #[tokio::test]

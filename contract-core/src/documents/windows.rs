@@ -22,14 +22,15 @@ pub(super) struct Size {
 impl Size {
     pub const DEFAULT: Self = Self { window: 8_000, overlap: None };
 
-    /// Windows that cover all of `range` but its whitespace.
+    /// Windows that cover all of `range` but its whitespace. Where one ends, another has text on both sides.
     pub fn cut(self, source: &Source, range: Range<usize>) -> Vec<Range<usize>> {
         let (text, mut windows) = (&source.text()[..range.end], Vec::new());
         let (mut start, mut covered) = (range.start, range.start);
         while let Some(window) = self.first_window(source, start..range.end) {
             if window.end <= covered {
-                // What comes next does not fit beside this part of the overlap.
-                start = window.end;
+                // The next paragraph or line does not fit beside the overlap, so the seam gets a window of its own.
+                windows.extend(self.across(source, window.start..covered, range.end));
+                start = covered;
                 continue;
             }
             covered = window.end;
@@ -59,16 +60,22 @@ impl Size {
         Some(start..end.unwrap_or(start + chunk.len()))
     }
 
-    /// The first line in the end of `window` that the next may repeat. Part of a line could read as another
-    /// item, so only a line as long as a paragraph is entered midway.
+    /// `overlap`, and as much of the text after it as fits.
+    fn across(self, source: &Source, overlap: Range<usize>, end: usize) -> Option<Range<usize>> {
+        let next = end - source.text()[overlap.end..end].trim_start().len();
+        let room = self.window.saturating_sub(source.text()[overlap.start..next].chars().count());
+        let more = (room > 0).then(|| Self { window: room, ..self }.first_window(source, next..end))??;
+        source.can_cut(more.end).then_some(overlap.start..more.end)
+    }
+
+    /// The first line, or else sentence or word, in the end of `window` that the next may repeat.
     fn next_start(self, source: &Source, window: &Range<usize>) -> usize {
         let overlap = self.overlap.unwrap_or((self.window / 8).max(ITEM)).min(self.window / 2);
         let text = &source.text()[window.clone()];
         let tail = &text[text.char_indices().rev().nth(overlap).map_or(0, |(at, _)| at)..];
-        let is_prose = || source.lines_of(&(window.end..window.end)).len() > ITEM.min(self.window);
-        let sentence = || TextSplitter::new(1..=overlap.max(1)).chunk_indices(tail).nth(1).map(|(at, _)| at);
-        let start = tail.find('\n').map(|at| at + 1).or_else(|| is_prose().then(sentence)?);
-        let starts = (window.end - tail.len() + start.unwrap_or(tail.len())..window.end).take(ITEM);
+        let sentence_or_word = || Some(TextSplitter::new(1..=overlap.max(1)).chunk_indices(tail).nth(1)?.0);
+        let start = tail.find('\n').map(|at| at + 1).or_else(sentence_or_word);
+        let starts = (window.end - tail.len() + start.unwrap_or(0)..window.end).take(ITEM);
         starts.into_iter().find(|&start| source.can_cut(start)).unwrap_or(window.end)
     }
 }
