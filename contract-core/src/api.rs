@@ -214,8 +214,12 @@ pub trait Tools: ToolSet {
         Self: Toolbox<C>,
     {
         let reply = Reply::calling([call], stop);
-        let check =
-            |wrapped| Called::check_reply(Received { reply: &reply, wrapped, limits: &Limits::DEFAULT }, context);
+        let check = |wrapped| {
+            Called::check_reply(
+                Received { reply: &reply, wrapped, limits: &Limits::DEFAULT, rejected_items: None },
+                context,
+            )
+        };
         FormOutcome::wrapped_or_bare(&reply.raw(), check).result
     }
 

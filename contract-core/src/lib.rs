@@ -75,6 +75,7 @@ pub use api::{ContextFree, Contract, Tools};
 /// | `pattern("...")`, `no_control`, `unique` | As in JSON Schema; no control characters; no repeats |
 /// | `email`, `multiple_of(n)` | An address; a whole multiple of `n` |
 /// | `inner(...)` | Rules for the items of a collection |
+/// | `min_ok(n)` | At least `n` items pass, in a collection of `Result<T, Rejection>`. There each item keeps its own faults |
 /// | `required_if(sibling = VALUE)` | Present and not null when the sibling has that value |
 /// | `one_of(values)` | One of values known at run time, which the model is shown |
 /// | `exists_in(ids)` | An id that exists. The ids are never sent |

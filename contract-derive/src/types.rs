@@ -30,9 +30,14 @@ pub fn without_options(ty: &Type) -> &Type {
     in_option(ty).map_or(ty, without_options)
 }
 
+/// The type that rules apply to: the one inside any `Option` and `Result`.
+pub fn ruled(ty: &Type) -> &Type {
+    argument(ty, 0).filter(|_| matches!(&*name(ty), "Option" | "Result")).map_or(ty, ruled)
+}
+
 /// The type that `inner(...)` applies to.
 pub fn item(ty: &Type) -> Option<&Type> {
-    match without_options(ty) {
+    match ruled(ty) {
         Type::Group(group) => item(&group.elem),
         Type::Array(array) => Some(&array.elem),
         Type::Slice(slice) => Some(&slice.elem),

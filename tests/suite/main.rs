@@ -36,6 +36,7 @@ mod patches;
 mod policy;
 mod report;
 mod requests;
+mod results;
 mod review;
 mod rules;
 mod samples;

@@ -1,3 +1,5 @@
+use crate::report::Rejection;
+
 /// Bounds on what a reply may cost, and on what is kept of its faults.
 ///
 /// ```
@@ -31,7 +33,7 @@ impl Limits {
         whitespace: 16 << 10,
         faults: 50,
         rejected_items: 10_000,
-        complaint_bytes: 4096,
+        complaint_bytes: Rejection::COMPLAINT_BYTES,
         in_order: true,
     };
 

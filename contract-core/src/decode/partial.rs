@@ -81,15 +81,17 @@ impl<T: Preview<C>, C: ?Sized> Preview<C> for Option<T> {
 }
 
 /// Runs `preview` on the start of a reply. Gives as well the stretches of text that hold only items it has shown.
+/// [`View`] describes both those and `left_out`.
 pub(crate) fn draw<'a, V>(
     prefix: &'a str,
+    left_out: &[(usize, usize)],
     limits: &'a Limits,
     preview: impl FnOnce(&mut Cursor<'a>) -> Option<V>,
-) -> (Option<V>, Vec<Range<usize>>) {
+) -> (Option<V>, Vec<(Range<usize>, usize)>) {
     let mut cursor = Cursor::new(prefix, limits);
     cursor.json.is_prefix = true;
     cursor.json.skip_whitespace();
-    cursor.view = Some(Box::new(View::new()));
+    cursor.view = Some(Box::new(View::new(left_out.to_vec())));
     (preview(&mut cursor), cursor.view.map(|view| view.shown_items).unwrap_or_default())
 }
 

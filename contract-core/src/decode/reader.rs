@@ -240,14 +240,14 @@ impl<T> Probe<Option<Option<T>>> {
     }
 }
 
-pub trait Optional<T>: Sized {
+pub trait Optional<T, const OPTIONS: u8>: Sized {
     #[inline]
-    fn rules(self) -> Rules<T, Plain<T>, 1> {
+    fn rules(self) -> Rules<T, Plain<T>, OPTIONS> {
         Rules::new(Plain::NEW)
     }
 }
 
-impl<T> Optional<T> for Probe<Option<T>> {}
+impl<T> Optional<T, 1> for Probe<Option<T>> {}
 
 pub trait Bare<T>: Sized {
     const IS_OPTION: bool = false;
@@ -269,8 +269,8 @@ pub trait Bare<T>: Sized {
 
 impl<T> Bare<T> for Probe<T> {}
 
-/// A reader of `T` in the making. `OPTIONS` counts the `Option`s around `T` in the field's type.
-/// Each rule adds its own method, in its own file.
+/// A reader of `T` in the making. `OPTIONS` counts the `Option`s around `T` in the field's type;
+/// `types::result` has the values for a `Result`. Each rule adds its own method, in its own file.
 pub struct Rules<T, R, const OPTIONS: u8>(R, PhantomData<fn() -> T>);
 
 impl<T, R, const OPTIONS: u8> Rules<T, R, OPTIONS> {

@@ -1,5 +1,7 @@
 //! The types that can be asked for, and where in a reply their JSON must be.
 
+use std::cell::RefCell;
+
 use super::label::label;
 use super::{Definition, Reply, SetupError, Wanted, tools};
 use crate::decode::check::check;
@@ -52,6 +54,8 @@ pub struct Received<'a> {
     /// Whether a root that needs the wrapper is expected in one.
     pub(crate) wrapped: bool,
     pub(crate) limits: &'a Limits,
+    /// Where the rejections inside a value that passes are noted, if anywhere.
+    pub(crate) rejected_items: Option<&'a RefCell<Vec<Rejection>>>,
 }
 
 impl<'a> Received<'a> {
@@ -68,7 +72,7 @@ impl<'a> Received<'a> {
     }
 
     pub(super) fn payload(self, json: &'a str, stop: Stop) -> Payload<'a> {
-        Payload { json, stop, wrapped: self.wrapped, limits: self.limits }
+        Payload { json, stop, wrapped: self.wrapped, limits: self.limits, rejected_items: self.rejected_items }
     }
 }
 
@@ -79,12 +83,17 @@ pub struct Payload<'a> {
     /// As in [`Received`].
     pub(crate) wrapped: bool,
     pub(crate) limits: &'a Limits,
+    pub(crate) rejected_items: Option<&'a RefCell<Vec<Rejection>>>,
 }
 
 /// Checks `payload` against the contract `T`.
 pub fn check_payload<T: Root + Decode<C>, C: ?Sized>(payload: Payload<'_>, ctx: &C) -> Result<T, Rejection> {
     let wrapped = payload.wrapped && wrapper::needed_by::<T, C>(ctx);
     check(payload.json, payload.stop, payload.limits, |cursor| {
-        wrapper::read_root(cursor, wrapped, |cursor| T::decode(cursor, ctx))
+        let value = wrapper::read_root(cursor, wrapped, |cursor| T::decode(cursor, ctx));
+        if let Some(items) = payload.rejected_items {
+            items.borrow_mut().extend(cursor.take_rejected());
+        }
+        value
     })
 }

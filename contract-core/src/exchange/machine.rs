@@ -33,6 +33,8 @@ pub(crate) struct Failed<'a> {
     pub input: &'a [Message],
     pub reply: &'a Reply,
     pub rejection: &'a Rejection,
+    /// The rejections inside a reply that passed its contract. Unless `by_verify`, `rejection` is their sum.
+    pub rejected_items: &'a [Rejection],
     /// Whether the reply passed its contract, and the verify step found the faults.
     pub by_verify: bool,
     /// Whether the reply was read as wrapped. A replay must read it the same way.
@@ -135,6 +137,8 @@ struct State {
     recorder: Option<(Arc<dyn Recorder>, String)>,
     /// Whether the last reply was read as wrapped.
     read_wrapped: bool,
+    /// Those of the last reply, until it is kept.
+    rejected_items: Vec<Rejection>,
     exchange_span: Span,
     attempt_span: Span,
 }
@@ -156,8 +160,10 @@ impl<A: Answer<X::Target>, X: Deref> Exchange<A, X> {
     /// Checks the reply to [`request`](Self::request).
     pub fn receive(mut self, reply: Reply) -> Step<A, X> {
         trace::replied(self.span(), &reply);
-        let reading = self.question.check(&reply, &*self.context, self.limits());
+        let (reading, rejected_items) = self.question.check(&reply, &*self.context, self.limits());
         self.state.read_wrapped = reading.wrapped;
+        trace::rejected_items(self.span(), self.evidence().trace_id(), &rejected_items);
+        self.state.rejected_items = rejected_items;
         match reading.result {
             Ok(value) => Step::Checked(Candidate { exchange: self, reply: Box::new(reply), value }),
             Err(rejection) => Step::Rejected(self.reject(reply, rejection, false)),
@@ -231,7 +237,9 @@ impl<A, X> Candidate<A, X> {
     pub fn conclude(self, faults: Vec<Fault>) -> Verdict<A, X> {
         let Self { mut exchange, reply, value } = self;
         if faults.is_empty() {
-            exchange.state.keep(*reply, None, None);
+            let items = Rejection::of_items(|| reply.raw().into_owned(), &exchange.state.rejected_items);
+            let journal_error = items.and_then(|items| exchange.state.record(&reply, &items, false));
+            exchange.state.keep(*reply, None, journal_error);
             return Verdict::Accepted(Accepted { value, evidence: exchange.state.end("accepted") });
         }
         let limits = exchange.limits();
@@ -298,6 +306,7 @@ impl State {
             evidence: Evidence { trace_id, attempts: Vec::new() },
             recorder: recorder.map(|recorder| (recorder, label())),
             read_wrapped: false,
+            rejected_items: Vec::new(),
             attempt_span: trace::attempt(&span, 1, max_tokens),
             exchange_span: span,
         }))
@@ -305,7 +314,8 @@ impl State {
 
     /// Logs a failed attempt, and prepares the next request. Tells whether there is one.
     fn prepare_retry(&mut self, reply: Reply, rejection: &Rejection, by_verify: bool) -> bool {
-        let journal_error = self.log(&reply, rejection, by_verify);
+        trace::rejected(&self.attempt_span, &self.evidence.trace_id, rejection);
+        let journal_error = self.record(&reply, rejection, by_verify);
         let wanted = &self.request.wanted;
         let cut = if by_verify { None } else { Cut::of(&reply, rejection, wanted, &self.limits) };
         let may_retry = cut != Some(Cut::List) || self.policy.retries_cut_lists();
@@ -329,12 +339,22 @@ impl State {
         true
     }
 
-    fn log(&self, reply: &Reply, rejection: &Rejection, by_verify: bool) -> Option<io::Error> {
-        let Self { request, evidence: Evidence { trace_id, attempts }, .. } = self;
-        trace::rejected(&self.attempt_span, trace_id, rejection);
+    fn record(&self, reply: &Reply, rejection: &Rejection, by_verify: bool) -> Option<io::Error> {
+        let Self { request, evidence: Evidence { trace_id, attempts }, rejected_items, .. } = self;
         let (recorder, contract) = self.recorder.as_ref()?;
         let (attempt, input, read_wrapped) = (attempts.len() + 1, self.input(), self.read_wrapped);
-        let failed = Failed { contract, trace_id, attempt, request, input, reply, rejection, by_verify, read_wrapped };
+        let failed = Failed {
+            contract,
+            trace_id,
+            attempt,
+            request,
+            input,
+            reply,
+            rejection,
+            rejected_items,
+            by_verify,
+            read_wrapped,
+        };
         let error = recorder.record(&failed).err()?;
         trace::unrecorded(&self.attempt_span, trace_id, &error);
         Some(error)
@@ -346,7 +366,14 @@ impl State {
 
     fn keep(&mut self, reply: Reply, rejection: Option<Rejection>, journal_error: Option<io::Error>) {
         let journal_error = journal_error.map(Arc::new);
-        self.evidence.attempts.push(Attempt { reply, rejection, fallback: self.on_fallback, journal_error });
+        let rejected_items = std::mem::take(&mut self.rejected_items);
+        self.evidence.attempts.push(Attempt {
+            reply,
+            rejection,
+            rejected_items,
+            fallback: self.on_fallback,
+            journal_error,
+        });
     }
 
     fn refuse(self, last: Rejection) -> Refusal {

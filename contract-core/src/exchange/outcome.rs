@@ -52,6 +52,12 @@ impl Evidence {
         self.attempts.iter().map(Attempt::usage).sum()
     }
 
+    /// The [rejected items](Attempt::rejected_items) of the last reply. In an [`Accepted`], they are
+    /// the `Err`s in the value.
+    pub fn rejected_items(&self) -> &[Rejection] {
+        self.attempts.last().map_or(&[], Attempt::rejected_items)
+    }
+
     /// Ends an error's `Debug` with the trace id, and the kind and codes of each attempt.
     fn outline(&self, error: &mut fmt::DebugStruct<'_, '_>) -> fmt::Result {
         let verdict =
@@ -66,6 +72,7 @@ impl Evidence {
 pub struct Attempt {
     pub(super) reply: Reply,
     pub(super) rejection: Option<Rejection>,
+    pub(super) rejected_items: Vec<Rejection>,
     pub(super) fallback: bool,
     pub(super) journal_error: Option<Arc<io::Error>>,
 }
@@ -101,6 +108,12 @@ impl Attempt {
         self.rejection().map_or(&[], Rejection::faults)
     }
 
+    /// The rejection in each `Result` of a reply that passed its contract, in text order. For
+    /// [`Calls`](super::Calls), their paths start with the index of the call.
+    pub fn rejected_items(&self) -> &[Rejection] {
+        &self.rejected_items
+    }
+
     /// Whether the fallback model gave this reply.
     pub fn is_fallback(&self) -> bool {
         self.fallback
@@ -121,9 +134,12 @@ struct StoredAttempt<'a> {
     kind: Option<Kind>,
     faults: Cow<'a, [Fault]>,
     omitted: usize,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    rejected_items: Cow<'a, [Rejection]>,
 }
 
-/// The keys of its [`Reply`], `fallback`, and the rejection's `kind`, `faults` and `omitted`.
+/// The keys of its [`Reply`], `fallback`, the rejection's `kind`, `faults` and `omitted`, and any
+/// `rejected_items`.
 impl Serialize for Attempt {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let stored = StoredAttempt {
@@ -132,6 +148,7 @@ impl Serialize for Attempt {
             kind: self.rejection().map(Rejection::kind),
             faults: self.faults().into(),
             omitted: self.rejection().map_or(0, Rejection::omitted),
+            rejected_items: self.rejected_items().into(),
         };
         stored.serialize(serializer)
     }
@@ -140,7 +157,8 @@ impl Serialize for Attempt {
 /// The journal's error is not stored. Of the faults past the cap, the count and the gravest kind are.
 impl<'de> Deserialize<'de> for Attempt {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredAttempt { reply, fallback, kind, faults, omitted } = StoredAttempt::deserialize(deserializer)?;
+        let StoredAttempt { reply, fallback, kind, faults, omitted, rejected_items } =
+            StoredAttempt::deserialize(deserializer)?;
         if kind.is_some() == faults.is_empty() {
             return Err(de::Error::custom("an attempt must have both `kind` and `faults`, or neither"));
         }
@@ -148,7 +166,13 @@ impl<'de> Deserialize<'de> for Attempt {
             Rejection::new(&reply.raw(), reply.stop.clone(), faults.into(), Limits::DEFAULT.complaint_bytes)
                 .omitting(omitted, [kind].into_iter())
         });
-        Ok(Self { reply: reply.into_owned(), rejection, fallback, journal_error: None })
+        Ok(Self {
+            reply: reply.into_owned(),
+            rejection,
+            rejected_items: rejected_items.into(),
+            fallback,
+            journal_error: None,
+        })
     }
 }
 

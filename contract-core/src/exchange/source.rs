@@ -2,6 +2,7 @@
 //! from here, so it can be a type's own contract or one that is built at run time.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::{Answer, Received, Reply, SetupError, Wanted};
@@ -48,23 +49,28 @@ impl<A> ContractSource<A> {
         self.0.as_ref().map_or_else(|| A::wanted(ctx), |contract| contract.wanted())
     }
 
-    /// Checks `reply` as it was asked for, or if that is not known, in the form that fits.
-    pub fn check<C: ?Sized>(&self, reply: &Reply, ctx: &C, limits: &Limits) -> FormOutcome<A>
+    /// Checks `reply` as it was asked for, or if that is not known, in the form that fits. Gives
+    /// as well the rejected items of a reply that passes.
+    pub fn check<C: ?Sized>(&self, reply: &Reply, ctx: &C, limits: &Limits) -> (FormOutcome<A>, Vec<Rejection>)
     where
         A: Answer<C>,
     {
+        let (bare_items, wrapped_items) = (RefCell::default(), RefCell::default());
+        let items = |wrapped| if wrapped { &wrapped_items } else { &bare_items };
         let check = |wrapped| {
-            let received = Received { reply, wrapped, limits };
+            let received = Received { reply, wrapped, limits, rejected_items: Some(items(wrapped)) };
             self.0.as_ref().map_or_else(|| A::check_reply(received, ctx), |contract| contract.check_reply(received))
         };
         let any_looks_wrapped = || match reply.calls() {
             [] => looks_wrapped(reply.text()),
             calls => calls.iter().any(|call| looks_wrapped(&call.arguments)),
         };
-        match reply.asked.wrapped {
+        let reading = match reply.asked.wrapped {
             Some(wrapped) => FormOutcome::new(wrapped, check),
             None => FormOutcome::bare_or_wrapped(any_looks_wrapped, check),
-        }
+        };
+        let items = if reading.result.is_ok() { items(reading.wrapped).take() } else { Vec::new() };
+        (reading, items)
     }
 }
 

@@ -153,8 +153,14 @@ fn check_all<T>(
         if !stop.is_clean() && call.arguments.is_empty() && !faults.is_empty() {
             break;
         }
+        let earlier = received.rejected_items.map_or(0, |items| items.borrow().len());
         match check_call(received, call, stop, names, &read) {
-            Ok(called) => passed.push(called),
+            Ok(called) => {
+                passed.push(called);
+                if let Some(items) = received.rejected_items {
+                    items.borrow_mut().iter_mut().skip(earlier).for_each(|item| item.move_into_item(index));
+                }
+            }
             Err(rejection) => {
                 let room = limits.faults.saturating_sub(faults.len()).min(rejection.faults().len());
                 faults.extend(rejection.faults().iter().take(room).map(|fault| fault.in_item(index)));

@@ -49,6 +49,7 @@ pub(super) fn attempt(exchange: &Span, number: usize, max_tokens: Option<u32>) -
         gen_ai.usage.input_tokens = Empty,
         gen_ai.usage.output_tokens = Empty,
         contract.usage.incomplete = Empty,
+        contract.rejected_items = Empty,
         "error.type" = Empty,
     )
 }
@@ -93,6 +94,25 @@ pub(super) fn rejected(attempt: &Span, trace_id: &str, rejection: &Rejection) {
         raw_bytes = rejection.raw().len(),
         "the rejected reply",
     );
+}
+
+/// One warning for the reply, however many of its items were rejected.
+pub(super) fn rejected_items(attempt: &Span, trace_id: &str, items: &[Rejection]) {
+    let Some(all) = Rejection::of_items(String::new, items) else { return };
+    let (kind, count) = (all.kind().as_str(), items.len());
+    attempt.record("contract.rejected_items", count);
+    let _entered = attempt.enter();
+    warn!(target: "contract_core::attempt", trace_id, kind, codes = all.codes(), count, "items rejected");
+    for item in items {
+        debug!(
+            target: "contract_core::raw_reply",
+            trace_id,
+            path = item.path().abridged().to_string(),
+            codes = item.codes(),
+            raw = head(item.raw(), RAW_BYTES),
+            "a rejected item",
+        );
+    }
 }
 
 pub(super) fn unrecorded(attempt: &Span, trace_id: &str, error: &std::io::Error) {

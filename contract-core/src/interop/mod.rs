@@ -66,7 +66,10 @@ fn to_json(data: &impl Serialize) -> Result<String, Rejection> {
 
 fn check_json<T: Root + Decode<C>, C: ?Sized>(json: &str, ctx: &C) -> FormOutcome<T> {
     FormOutcome::wrapped_or_bare(json, |wrapped| {
-        check_payload(Payload { json, stop: assumed_clean(), wrapped, limits: &Limits::DEFAULT }, ctx)
+        check_payload(
+            Payload { json, stop: assumed_clean(), wrapped, limits: &Limits::DEFAULT, rejected_items: None },
+            ctx,
+        )
     })
 }
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::record::{Record, VERSION};
+use super::record::{Record, VERSION, Verdicts};
 use crate::exchange::{Call, Message, Reply};
 use crate::report::text::{head, quoted};
 use crate::report::{Code, Kind, Rejection, Stop, StopClass};
@@ -69,6 +69,8 @@ pub struct Case {
     pub(super) contract: Option<String>,
     pub(super) reply: Reply,
     pub(super) expect: Outcome,
+    /// The items that are expected to be rejected, if the reply passes.
+    pub(super) rejected_items: Verdicts,
     /// The schema's fingerprint and the faults, as a journal has them.
     pub(super) recorded: Option<(String, Vec<(String, Code)>)>,
     input: Vec<Message>,
@@ -86,6 +88,8 @@ struct Typed {
     #[serde(deserialize_with = "Option::deserialize")]
     stop: Option<String>,
     expect: String,
+    #[serde(default)]
+    rejected_items: Verdicts,
 }
 
 impl Case {
@@ -151,7 +155,7 @@ impl Case {
     }
 
     fn typed(line: usize, typed: Typed, fields: Map<String, Value>) -> Result<Self, String> {
-        let Typed { name, contract, reply, tool, stop, expect } = typed;
+        let Typed { name, contract, reply, tool, stop, expect, rejected_items } = typed;
         let (has_word, stop, expect) = (stop.is_some(), Stop::from(stop), Outcome::parse(&expect)?);
         // A mistyped stop word is itself malformed, so a case that expects that would pass with its reply unread.
         if has_word && stop.class() == StopClass::Unknown && expect != Outcome::Fault(Code::UnknownStop) {
@@ -163,7 +167,7 @@ impl Case {
             Some(tool) => Reply::calling([Call::new("", tool, raw)], stop),
             None => Reply::new(raw, stop),
         };
-        Ok(Self { line, name, contract, reply, expect, recorded: None, input: Vec::new(), fields })
+        Ok(Self { line, name, contract, reply, expect, rejected_items, recorded: None, input: Vec::new(), fields })
     }
 
     fn recorded(line: usize, record: Record<'_>) -> Self {
@@ -172,13 +176,15 @@ impl Case {
         (reply.turn.calls, reply.asked, reply.model) =
             (record.calls.into_owned(), record.asked, record.model.map(Into::into));
         reply.refusal = record.refusal.map(Into::into);
+        let has_passed = record.by_verify || !record.rejected_items.is_empty();
         let faults = record.faults.into_iter().filter(|_| !record.by_verify).map(|fault| (fault.path, fault.code));
         Self {
             line,
             name: Some(format!("{} #{}", record.trace_id, record.attempt)),
             contract: Some(record.contract.into_owned()),
             reply,
-            expect: if record.by_verify { Outcome::Accept } else { Outcome::Reject(record.kind) },
+            expect: if has_passed { Outcome::Accept } else { Outcome::Reject(record.kind) },
+            rejected_items: record.rejected_items,
             recorded: Some((record.schema, faults.collect())),
             input: record.input.into_owned(),
             fields: Map::new(),

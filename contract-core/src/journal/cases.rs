@@ -153,11 +153,8 @@ impl Cases {
             report.learn_keys(wanted);
             let schema = || wanted().map(|wanted| wanted.fingerprint());
             let other_schema = case.recorded.as_ref().is_some_and(|(then, _)| schema().as_ref() != Some(then));
-            report.add(
-                &case,
-                question.check::<C>(&case.reply, context.borrow(), &self.limits).result.err(),
-                other_schema,
-            );
+            let (reading, rejected_items) = question.check::<C>(&case.reply, context.borrow(), &self.limits);
+            report.add(&case, reading.result.err(), &rejected_items, other_schema);
         });
         report
     }

@@ -1,6 +1,7 @@
 //! One line of a journal. This is a stored format: a change needs a new version and a migration.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use jiter::Jiter;
@@ -8,7 +9,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::exchange::{Call, Failed, Message, RequestedForm, Usage};
-use crate::report::{Code, Kind, StopClass};
+use crate::report::{Code, Kind, Rejection, StopClass};
 
 pub const VERSION: u32 = 1;
 
@@ -17,7 +18,7 @@ const START: &[u8] = br#"{"version":1,"unix_ms":"#;
 
 /// The keys of a [`Record`], in the order that they are written.
 const KEYS: &str = "version unix_ms trace_id attempt contract schema system input reply calls asked stop stop_class \
-    refusal model usage by_verify kind faults omitted";
+    refusal model usage by_verify kind faults omitted rejected_items";
 
 /// Whether `text` is what a crash leaves: the start of a line just as we write it, and on some file
 /// systems NULs in place of the rest. What a person has typed or added to is not.
@@ -63,6 +64,15 @@ pub struct Record<'a> {
     pub kind: Kind,
     pub faults: Vec<StoredFault<'a>>,
     pub omitted: usize,
+    #[serde(default, skip_serializing_if = "Verdicts::is_empty")]
+    pub rejected_items: Verdicts,
+}
+
+/// The kind of each rejected item, by its path.
+pub type Verdicts = BTreeMap<String, Kind>;
+
+pub fn verdicts(items: &[Rejection]) -> Verdicts {
+    items.iter().map(|item| (item.path().abridged().to_string(), item.kind())).collect()
 }
 
 #[derive(Serialize, Deserialize)]
@@ -102,6 +112,7 @@ impl<'a> Record<'a> {
             kind: rejection.kind(),
             faults: faults.collect(),
             omitted: rejection.omitted(),
+            rejected_items: verdicts(failed.rejected_items),
         }
     }
 }

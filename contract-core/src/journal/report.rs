@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use super::fields::{Keys, starred};
+use super::record::verdicts;
 use super::{BadLine, Case, Outcome};
 use crate::exchange::Wanted;
 use crate::report::text::{EXCERPT, one_line, quoted};
-use crate::report::{Code, Rejection};
+use crate::report::{Code, Kind, Rejection};
 
 /// The bytes of replies and faults that a report keeps whole.
 const EVIDENCE: usize = 1 << 20;
@@ -46,6 +47,9 @@ pub struct Change {
     /// The rejection now, or `None` if the reply passes. Past a report's first MiB of replies, a
     /// rejection has its kinds and first fault, and an empty [`raw`](Rejection::raw).
     pub rejection: Option<Rejection>,
+    /// In a reply that passes, the path of each `Result` whose verdict is not the expected one, with
+    /// the kind of its rejection now, or `None` if it has none.
+    pub items: Vec<(String, Option<Kind>)>,
 }
 
 /// How often one field has one fault.
@@ -139,18 +143,28 @@ impl Report {
         self.bad_line(BadLine { line, problem, torn: false });
     }
 
-    pub(super) fn add(&mut self, case: &Case, rejection: Option<Rejection>, other_schema: bool) {
+    pub(super) fn add(&mut self, case: &Case, rejection: Option<Rejection>, items: &[Rejection], other_schema: bool) {
         self.cases += 1;
         self.other_schema += usize::from(other_schema);
         for (path, code) in case.recorded.iter().flat_map(|(_, faults)| faults) {
             self.tally(path, *code).recorded += 1;
         }
-        for fault in rejection.iter().flat_map(Rejection::faults) {
+        for fault in rejection.iter().chain(items).flat_map(Rejection::faults) {
             self.tally(&fault.path().abridged().to_string(), fault.code()).now += 1;
         }
-        if !case.expect.is_met_by(rejection.as_ref()) {
+        let (then, now) = (&case.rejected_items, verdicts(items));
+        let paths = now.keys().chain(then.keys().filter(|path| !now.contains_key(*path)));
+        let changed = paths.filter(|path| rejection.is_none() && then.get(*path) != now.get(*path));
+        let items: Vec<_> = changed.map(|path| (path.clone(), now.get(path).copied())).collect();
+        if !case.expect.is_met_by(rejection.as_ref()) || !items.is_empty() {
             let rejection = rejection.map(|rejection| self.keep(rejection));
-            self.changes.push(Change { line: case.line, name: case.name.clone(), expected: case.expect, rejection });
+            self.changes.push(Change {
+                line: case.line,
+                name: case.name.clone(),
+                expected: case.expect,
+                rejection,
+                items,
+            });
         }
     }
 
@@ -200,9 +214,13 @@ impl fmt::Display for Report {
         for BadLine { line, problem, .. } in &self.bad_lines {
             write!(f, "\n  line {line} was not run: {}", one_line(problem, 300))?;
         }
-        for Change { line, name, expected, rejection } in &self.changes {
+        for Change { line, name, expected, rejection, items } in &self.changes {
             let name = name.as_ref().map(|name| format!(" ({})", one_line(name, EXCERPT))).unwrap_or_default();
             write!(f, "\n  line {line}{name}: expected {expected}, now {}", Outcome::of(rejection.as_ref()))?;
+            for (path, kind) in items.iter().take(3) {
+                let now = kind.map_or(Outcome::Accept, Outcome::Reject);
+                write!(f, "\n    the verdict on an item at {} has changed to {now}", self.shown(path))?;
+            }
             for fault in rejection.iter().flat_map(Rejection::faults).take(3) {
                 write!(f, "\n    {} at {}", fault.code(), self.shown(&fault.path().to_string()))?;
             }

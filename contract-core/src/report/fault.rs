@@ -35,8 +35,7 @@ impl Fault {
 
     /// The same fault, as seen from a list whose item `index` has it.
     pub(crate) fn in_item(&self, index: usize) -> Self {
-        let path = std::iter::once(Segment::Index(index)).chain(self.path.segments().iter().cloned()).collect();
-        Self { path, ..self.clone() }
+        Self { path: self.path.in_item(index), ..self.clone() }
     }
 
     /// The reverse of [`Self::in_item`].

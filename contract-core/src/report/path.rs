@@ -42,6 +42,11 @@ impl Path {
         self
     }
 
+    /// The same place, as seen from a list whose item `index` has it.
+    pub(crate) fn in_item(&self, index: usize) -> Self {
+        std::iter::once(Segment::Index(index)).chain(self.0.iter().cloned()).collect()
+    }
+
     /// For messages and logs: the model chose the keys, so they may be long or hold line breaks.
     pub(crate) fn abridged(&self) -> impl fmt::Display {
         Abridged(self)

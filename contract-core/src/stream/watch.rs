@@ -31,8 +31,14 @@ pub struct Prefix<'a, C: ?Sized> {
 }
 
 impl<C: ?Sized> Prefix<'_, C> {
-    fn preview<T: Preview<C>>(&self, text: &str) -> (Option<T::View>, Vec<Range<usize>>) {
-        draw(text, self.limits, |cursor| read_root(cursor, self.wrapped, |cursor| T::preview(cursor, self.context)))
+    fn preview<T: Preview<C>>(
+        &self,
+        text: &str,
+        left_out: &[(usize, usize)],
+    ) -> (Option<T::View>, Vec<(Range<usize>, usize)>) {
+        draw(text, left_out, self.limits, |cursor| {
+            read_root(cursor, self.wrapped, |cursor| T::preview(cursor, self.context))
+        })
     }
 
     /// The text after the first `seen` bytes, which it then counts as seen.
@@ -84,7 +90,7 @@ impl<T: Preview<C>, C: ?Sized> Watch<T, C> for Views {
 
     fn look(&mut self, prefix: &Prefix<'_, C>) -> Vec<T::View> {
         let due = self.pace.is_due(prefix.text.len(), prefix.at_once);
-        due.then(|| prefix.preview::<T>(prefix.text).0).flatten().into_iter().collect()
+        due.then(|| prefix.preview::<T>(prefix.text, &[]).0).flatten().into_iter().collect()
     }
 
     fn restart(&mut self) {
@@ -116,6 +122,8 @@ pub struct Items<V, L> {
     /// The reply without the items that were shown, bar the last. Reading this stays cheap, so an
     /// item of a long list comes as promptly as one of a short list.
     rest: String,
+    /// The offset in `rest` of each list, and how many items it has lost. Paths must count them.
+    left_out: Vec<(usize, usize)>,
     seen: usize,
     shown: usize,
     pace: Pace,
@@ -131,7 +139,18 @@ impl<V, L> Items<V, L> {
     /// Follows the list that `select` takes from the partial view. It may be a `Vec` or an `Option`
     /// of one.
     pub fn of(select: fn(V) -> Draft<L>) -> Self {
-        Self { select, rest: String::new(), seen: 0, shown: 0, pace: Pace::default() }
+        Self { select, rest: String::new(), left_out: Vec::new(), seen: 0, shown: 0, pace: Pace::default() }
+    }
+
+    /// Cuts `span`, which holds the first `items` of a list, from the text.
+    fn leave_out(&mut self, span: Range<usize>, items: usize) {
+        let list = span.start - 1;
+        self.left_out.iter_mut().filter(|(at, _)| *at >= span.end).for_each(|(at, _)| *at -= span.len());
+        match self.left_out.iter_mut().find(|(at, _)| *at == list) {
+            Some((_, count)) => *count += items,
+            None => self.left_out.push((list, items)),
+        }
+        self.rest.replace_range(span, "");
     }
 }
 
@@ -173,14 +192,14 @@ impl<T: Preview<C>, C: ?Sized, L: List> Watch<T, C> for Items<T::View, L> {
         if !self.pace.is_due(self.rest.len(), prefix.at_once) {
             return Vec::new();
         }
-        let (view, mut shown_spans) = prefix.preview::<T>(&self.rest);
+        let (view, mut shown_spans) = prefix.preview::<T>(&self.rest, &self.left_out);
         let items = view.map(self.select).and_then(Draft::into_inner).map(L::into_items).unwrap_or_default();
         let new = items.into_iter().skip(self.shown.min(1));
         let new: Vec<_> = (self.shown..).zip(new).map(|(index, item)| Provisional { index, item }).collect();
         self.shown += new.len();
 
-        shown_spans.sort_unstable_by_key(|span| span.start);
-        shown_spans.into_iter().rev().for_each(|span| self.rest.replace_range(span, ""));
+        shown_spans.sort_unstable_by_key(|(span, _)| span.start);
+        shown_spans.into_iter().rev().for_each(|(span, items)| self.leave_out(span, items));
         self.pace = Pace { read: self.rest.len() };
         new
     }

@@ -20,6 +20,7 @@ pub const NAMES: &[&str] = &[
     "email",
     "multiple_of",
     "unique",
+    "min_ok",
     "inner",
     "one_of",
     "exists_in",
@@ -106,7 +107,7 @@ impl Checks {
 
     /// Reports each literal bound that no value of `ty` can meet.
     pub fn refuse_impossible(&self, ty: &Type, errors: &mut Errors) {
-        let types = std::iter::successors(Some(ty), |ty| types::item(ty)).map(types::without_options);
+        let types = std::iter::successors(Some(ty), |ty| types::item(ty)).map(types::ruled);
         for (checks, ty) in self.levels().zip(types) {
             let Some((least, most)) = types::limits(ty) else { continue };
             for (_, check) in &checks.list {
@@ -142,6 +143,7 @@ impl Checks {
                 }
                 Check::Method(vec![step])
             }
+            "min_ok" => Check::Method(vec![entry.parse("min_ok(1)")?]),
             "__adopted" => return adopted::parse(&entry, errors).map(|theirs| self.adopted = Some(theirs)),
             "one_of" => Check::OneOf(entry.parse("one_of(ctx.values)")?),
             "exists_in" => Check::ExistsIn(ungrouped(entry.parse("exists_in(ctx.ids)")?)),

@@ -3,14 +3,18 @@
 use std::mem::replace;
 
 use super::faults::FaultLog;
-use super::{Cursor, Interruption, Mark, Mismatch};
+use super::{Cursor, Interruption, Mark, Mismatch, NOWHERE};
 use crate::json::Locator;
 use crate::report::{Kind, Rejection};
+
+/// Once rejected items have had this many faults, further ones get no hint that takes a search.
+const HINTED_FAULTS: usize = 200;
 
 /// The values that were rejected on their own, and are part of what has been read.
 pub(crate) struct RejectedItems<'a> {
     /// Each with its offset.
     items: Vec<(usize, Rejection)>,
+    faults: usize,
     /// Shared, so that all their paths take one pass over the text.
     locator: Locator<'a>,
 }
@@ -22,6 +26,8 @@ impl<'a> Cursor<'a> {
         let outer = replace(&mut self.faults, FaultLog::new(self.limits.faults));
         let on_trial = replace(&mut self.backtracking.on_trial, false);
         let faults_before = self.backtracking.faults_before;
+        // A list in here may yet be rejected as a whole, so a view does not show its items early.
+        self.view.iter_mut().for_each(|view| view.field = NOWHERE);
         let value = read(self).filter(|_| self.clean_since(Mark(0)));
         (self.backtracking.on_trial, self.backtracking.faults_before) = (on_trial, faults_before);
         let own = replace(&mut self.faults, outer);
@@ -47,12 +53,32 @@ impl<'a> Cursor<'a> {
         }
         let rejected = self.rejected.get_or_insert_with(|| {
             let left_out = self.view.as_ref().map(|view| view.left_out.clone()).unwrap_or_default();
-            Box::new(RejectedItems { items: Vec::new(), locator: Locator::new(&self.json).leaving_out(left_out) })
+            Box::new(RejectedItems {
+                items: Vec::new(),
+                faults: 0,
+                locator: Locator::new(&self.json).leaving_out(left_out),
+            })
         });
         let raw = self.json.since(at).trim_ascii_end();
-        let rejection = faults.take(&mut rejected.locator, raw, self.stop.clone(), self.limits.complaint_bytes);
+        let path = rejected.locator.path(at);
+        let rejection =
+            faults.take(&mut rejected.locator, raw, self.stop.clone(), self.limits.complaint_bytes).at(path);
+        rejected.faults += rejection.faults().len();
         rejected.items.push((at, rejection.clone()));
         self.allocate(rejection.heap_bytes()).then_some(rejection)
+    }
+
+    /// Makes the faults of the items in the value at `at`, which has just been read, faults of what holds it.
+    pub(crate) fn release_faults_since(&mut self, at: usize) {
+        let Some(rejected) = self.rejected.as_ref().filter(|_| !self.backtracking.on_trial) else { return };
+        let inside = rejected.items.iter().rev().take_while(|(item, _)| (at..self.json.pos()).contains(item)).count();
+        for (at, item) in &rejected.items[rejected.items.len() - inside..] {
+            self.faults.adopt(*at, item);
+        }
+    }
+
+    pub(crate) fn may_search_for_hints(&self) -> bool {
+        self.rejected.as_ref().is_none_or(|rejected| rejected.faults < HINTED_FAULTS)
     }
 
     #[inline]

@@ -27,8 +27,8 @@ impl From<usize> for Place {
 
 struct Finding {
     place: Place,
-    /// Worked out from the place when reading is over.
-    path: Path,
+    /// Worked out from the place when reading is over, unless it is known.
+    path: Option<Path>,
     code: Code,
     message: String,
 }
@@ -67,7 +67,22 @@ impl FaultLog {
     }
 
     pub(super) fn store(&mut self, index: usize, place: Place, code: Code, message: String) {
-        self.stored.insert(index, Finding { place, path: Path::root(), code, message });
+        self.stored.insert(index, Finding { place, path: None, code, message });
+        self.stored.truncate(self.cap);
+    }
+
+    /// Takes over the faults of the item at `at`.
+    pub(super) fn adopt(&mut self, at: usize, item: &Rejection) {
+        self.logged += item.faults().len() + item.omitted();
+        item.kinds().for_each(|kind| self.kinds.insert(kind));
+        let index = self.stored.partition_point(|finding| finding.place.rank <= at);
+        let findings = item.faults().iter().take(self.cap - index).map(|fault| Finding {
+            place: at.into(),
+            path: Some(fault.path().clone()),
+            code: fault.code(),
+            message: fault.message().to_owned(),
+        });
+        self.stored.splice(index..index, findings);
         self.stored.truncate(self.cap);
     }
 
@@ -96,12 +111,14 @@ impl FaultLog {
     pub fn take(&mut self, locator: &mut Locator<'_>, raw: &str, stop: Stop, complaint_bytes: usize) -> Rejection {
         let mut stored = std::mem::take(&mut self.stored);
         let omitted = self.logged - stored.len();
-        let mut by_offset: SmallVec<[_; 8]> = stored.iter_mut().collect();
+        let mut by_offset: SmallVec<[_; 8]> = stored.iter_mut().filter(|finding| finding.path.is_none()).collect();
         by_offset.sort_unstable_by_key(|finding| finding.place.at);
         for Finding { place, path, .. } in by_offset {
-            *path = place.key.into_iter().fold(locator.path(place.at), Path::key);
+            *path = Some(place.key.into_iter().fold(locator.path(place.at), Path::key));
         }
-        let faults = stored.into_iter().map(|Finding { path, code, message, .. }| Fault::new(path, code, message));
+        let faults = stored
+            .into_iter()
+            .map(|Finding { path, code, message, .. }| Fault::new(path.unwrap_or_default(), code, message));
         Rejection::new(raw, stop, faults.collect(), complaint_bytes).omitting(omitted, self.kinds.iter())
     }
 }

@@ -38,7 +38,7 @@ pub trait Length {
 
 /// What a length counts.
 pub struct Unit {
-    measure: Measure,
+    pub(super) measure: Measure,
     /// The first byte of such a value.
     opener: u8,
 }

@@ -11,6 +11,7 @@ mod id;
 pub(crate) mod index;
 mod length;
 mod membership;
+mod min_ok;
 mod multiple_of;
 mod number;
 mod pattern;

@@ -11,8 +11,8 @@ use crate::report::Code;
 /// Reads the variant with the given index.
 type Attempt<'f, 'a> = &'f mut dyn FnMut(&mut Cursor<'a>, usize);
 
-/// Reads the next value as the first of `count` variants that has no `Malformed` fault. If there is
-/// none, the faults of the nearest are reported.
+/// Reads the next value as the first of `count` variants that has no `Malformed` fault, or else as
+/// the one that has them only inside `Result`s, and in the fewest. If there is none, the faults of the nearest are reported.
 pub(crate) fn first_fit<'a>(cursor: &mut Cursor<'a>, id: TypeId, count: usize, attempt: Attempt<'_, 'a>) {
     let start = cursor.json.position();
     // An enum that holds itself directly would recur without ever opening a bracket.
@@ -53,6 +53,7 @@ fn try_each<'a>(
 ) -> Option<Choice> {
     let (start, nested) = (cursor.json.position(), cursor.backtracking.on_trial);
     let (faults, heap_left) = (cursor.faults.seen, cursor.memory.heap_left);
+    let (rejected, mut fewest_malformed) = (cursor.rejected_count(), None);
     let mut wanted = SmallVec::<[_; 8]>::new();
     let mut choice = Choice::Nearest(0, Mismatch { reach: 0, expected: None });
     if !nested {
@@ -68,6 +69,11 @@ fn try_each<'a>(
                 mismatch.reach
             }
             None if cursor.json.halted() => return None,
+            None if cursor.malformed_items_since(rejected) > 0 => {
+                let this = (cursor.malformed_items_since(rejected), index);
+                fewest_malformed = Some(this.min(fewest_malformed.unwrap_or(this)));
+                cursor.json.pos()
+            }
             None => {
                 choice = Choice::Fits(index);
                 if nested || cursor.faults.seen == faults {
@@ -80,6 +86,7 @@ fn try_each<'a>(
         };
         cursor.json.resume();
         (cursor.interruption, cursor.faults.seen, cursor.memory.heap_left) = (None, faults, heap_left);
+        cursor.forget_rejected(rejected);
         cursor.rewind(start, reach);
         if cursor.json.halted() {
             return None;
@@ -87,6 +94,9 @@ fn try_each<'a>(
         if let Choice::Fits(_) = choice {
             break;
         }
+    }
+    if let (Choice::Nearest(..), Some((_, index))) = (choice, fewest_malformed) {
+        choice = Choice::Fits(index);
     }
     types.extend(wanted);
     remember(cursor, key, choice);

@@ -151,7 +151,10 @@ pub(super) fn read_items<C: ?Sized, R: Reader<C>>(
             }
         }
     });
-    let is_shown = cursor.view.as_mut().is_some_and(|view| !cursor.backtracking.on_trial && view.shows_list(at, last));
+    let is_shown = cursor
+        .view
+        .as_mut()
+        .is_some_and(|view| !cursor.backtracking.on_trial && view.shows_list(at, last, items.len()));
     (is_shown || whole && cursor.clean_since(mark)).then_some(items)
 }
 

@@ -4,9 +4,10 @@ use schemars::Schema;
 
 use crate::decode::Decode;
 use crate::decode::cursor::Cursor;
+use crate::decode::function::unreadable;
 use crate::decode::identity::Identity;
-use crate::decode::reader::{Plain, Reader};
-use crate::report::Rejection;
+use crate::decode::reader::{Nullable, Optional, Plain, Probe, Reader, Rules};
+use crate::report::{Code, Rejection};
 use crate::schema::Walk;
 
 /// What `R` reads, or its rejection.
@@ -17,7 +18,12 @@ impl<R: Reader<C>, C: ?Sized> Reader<C> for Contained<R> {
     const NULLABLE: bool = R::NULLABLE;
 
     fn read(&self, cursor: &mut Cursor<'_>, ctx: &C) -> Option<Self::Value> {
-        cursor.contain(|cursor| self.0.read(cursor, ctx))
+        // A worked example teaches the model, so every part of it must pass.
+        if cursor.lookups.example.is_some() {
+            return self.0.read(cursor, ctx).map(Ok);
+        }
+        let read = |cursor: &mut Cursor<'_>| cursor.contain(|cursor| self.0.read(cursor, ctx));
+        if cursor.lookups.is_stored { read_stored(cursor, read) } else { read(cursor) }
     }
 
     fn describe(&self, walk: &mut Walk, ctx: &C) -> Schema {
@@ -32,6 +38,34 @@ impl<R: Reader<C>, C: ?Sized> Reader<C> for Contained<R> {
         value.iter().for_each(|value| self.0.validate(value, cursor, ctx));
     }
 }
+
+/// Reads a `Result` as serde writes it: `{"Ok": ...}` or `{"Err": ...}`.
+fn read_stored<T>(
+    cursor: &mut Cursor<'_>,
+    read: impl Fn(&mut Cursor<'_>) -> Option<Result<T, Rejection>>,
+) -> Option<Result<T, Rejection>> {
+    let (start, mut value, mut is_first) = (cursor.open(b'{')?, None, true);
+    cursor.until(b'}', |cursor| {
+        let key = cursor.json.key().map(|(_, key)| key).filter(|_| std::mem::take(&mut is_first));
+        cursor.json.colon();
+        let at = cursor.json.pos();
+        match key.as_deref() {
+            Some("Ok") => value = read(cursor),
+            Some("Err") => {
+                cursor.skip();
+                let stored = serde_json::from_str(cursor.json.since(at));
+                value = stored.map_err(|error| unreadable(cursor, at, &error)).ok().map(Err);
+            }
+            _ => cursor.reject_value(Code::UnknownField, |_| format!("expected {ONE_KEY}")),
+        }
+    });
+    if is_first {
+        cursor.expected(start, Code::MissingField, ONE_KEY);
+    }
+    value
+}
+
+const ONE_KEY: &str = r#"one key, "Ok" or "Err""#;
 
 impl<T: Decode<C>, C: ?Sized> Decode<C> for Result<T, Rejection> {
     const NULLABLE: bool = T::NULLABLE;
@@ -62,5 +96,46 @@ impl<T: Decode<C>, C: ?Sized> Decode<C> for Result<T, Rejection> {
 
     fn absent() -> Option<Self> {
         T::absent().map(Ok)
+    }
+}
+
+// Rules go inside a `Result`, as they go inside an `Option`. These name the layers for [`Rules`].
+pub const RESULT: u8 = 10;
+const OPTION_OF_RESULT: u8 = 11;
+const RESULT_OF_OPTION: u8 = 12;
+
+impl<T> Optional<T, RESULT> for Probe<Result<T, Rejection>> {}
+
+impl<T> Probe<Option<Result<T, Rejection>>> {
+    pub fn rules(self) -> Rules<T, Plain<T>, OPTION_OF_RESULT> {
+        Rules::new(Plain::NEW)
+    }
+}
+
+impl<T> Probe<Result<Option<T>, Rejection>> {
+    pub fn rules(self) -> Rules<T, Plain<T>, RESULT_OF_OPTION> {
+        Rules::new(Plain::NEW)
+    }
+
+    pub fn when_absent(self) -> Option<Result<Option<T>, Rejection>> {
+        Some(Ok(None))
+    }
+}
+
+impl<T, R> Rules<T, R, RESULT> {
+    pub fn finish(self) -> Contained<R> {
+        Contained(self.into_reader())
+    }
+}
+
+impl<T, R> Rules<T, R, OPTION_OF_RESULT> {
+    pub fn finish(self) -> Nullable<Contained<R>> {
+        Nullable(Contained(self.into_reader()))
+    }
+}
+
+impl<T, R> Rules<T, R, RESULT_OF_OPTION> {
+    pub fn finish(self) -> Contained<Nullable<R>> {
+        Contained(Nullable(self.into_reader()))
     }
 }

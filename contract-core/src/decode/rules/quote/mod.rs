@@ -15,6 +15,7 @@ use super::length::NonEmpty;
 use crate::decode::cursor::{Cursor, NOWHERE};
 use crate::decode::function::unreadable;
 use crate::decode::reader::{Plain, Reader, Rules};
+use crate::decode::types::result::RESULT;
 use crate::grounding::{Candidates, Quote, is_blank};
 use crate::report::text::{quoted, quoted_up_to};
 use crate::report::{Code, Kind};
@@ -65,6 +66,8 @@ impl<T, const OPTIONS: u8> Rules<T, Plain<T>, OPTIONS> {
 }
 
 impl<T, W: Within, R, const OPTIONS: u8> Grounded<T, W, R, OPTIONS> {
+    const TAKES_NULL: bool = OPTIONS > 0 && OPTIONS != RESULT;
+
     fn ground(&self, text: &String, cursor: &mut Cursor<'_>, at: usize) -> Option<Quote> {
         if is_blank(text) {
             NonEmpty.check(text, cursor, at);
@@ -84,7 +87,7 @@ impl<T, W: Within, R, const OPTIONS: u8> Grounded<T, W, R, OPTIONS> {
             Some(place::place(cursor, at, self.peers, source, candidates))
         });
         if found.is_none() && (!matches!(passages, Passages::Unknown) || self.within.is_nowhere(text, cursor)) {
-            cursor.fault(at, Code::Ungrounded, |_| self.complaint(text, &passages));
+            cursor.fault(at, Code::Ungrounded, |cursor| self.complaint(text, &passages, cursor.may_search_for_hints()));
         }
         found
     }
@@ -113,13 +116,16 @@ impl<T, W: Within, R, const OPTIONS: u8> Grounded<T, W, R, OPTIONS> {
         Some(T::keep(text, quote))
     }
 
-    fn complaint(&self, text: &str, passages: &Passages<'_>) -> String {
+    fn complaint(&self, text: &str, passages: &Passages<'_>, with_hint: bool) -> String {
         let mut message = format!("{} is not in {}; copy the words exactly", quoted(text), self.within.describe());
         if text.contains("...") || text.contains('…') {
             message.push_str(", leaving nothing out: separate passages need separate quotes");
         }
-        if OPTIONS > 0 {
+        if Self::TAKES_NULL {
             message.push_str(", or give null");
+        }
+        if !with_hint {
+            return message;
         }
         if let Some(holder) = self.within.holder(text) {
             message.push_str(&format!(". It is in {holder}"));
@@ -161,7 +167,7 @@ impl<C: ?Sized, T: Quoted, W: Within, R: Reader<C, Value = String>, const OPTION
     fn describe(&self, walk: &mut Walk, ctx: &C) -> Schema {
         let mut schema = self.text.describe(walk, ctx);
         Rule::<String>::describe(&NonEmpty, &mut schema);
-        let way_out = if OPTIONS > 0 { ", or be null if that has no such words" } else { "" };
+        let way_out = if Self::TAKES_NULL { ", or be null if that has no such words" } else { "" };
         schema.note(&format!("It must be copied exactly from {}{way_out}.", self.within.describe()));
         schema
     }
