@@ -27,9 +27,12 @@ impl<'a> Cursor<'a> {
         let on_trial = replace(&mut self.backtracking.on_trial, false);
         let faults_before = self.backtracking.faults_before;
         // A list in here may yet be rejected as a whole, so a view does not show its items early.
-        self.view.iter_mut().for_each(|view| view.field = NOWHERE);
+        let field = self.view.as_mut().map(|view| replace(&mut view.field, NOWHERE));
         let value = read(self).filter(|_| self.clean_since(Mark(0)));
         (self.backtracking.on_trial, self.backtracking.faults_before) = (on_trial, faults_before);
+        if let (Some(view), Some(field)) = (&mut self.view, field) {
+            view.field = field;
+        }
         let own = replace(&mut self.faults, outer);
         if let Some(value) = value {
             return Some(Ok(value));
