@@ -37,6 +37,7 @@ mod patches;
 mod policy;
 mod report;
 mod requests;
+mod results;
 mod review;
 mod rules;
 mod samples;
