@@ -279,8 +279,43 @@ fn anthropics_limits_are_summed_over_a_request() {
     assert_eq!((first.optional_properties(), first.union_properties()), (13, 13));
     let wire = Wire::new(Provider::Anthropic, "model");
     assert_eq!(wire.encode(Both::request("Go.").start().unwrap().request()).unwrap().matches("anyOf").count(), 16);
-    let error = wire.encode(Four::request("Go.").start().unwrap().request()).unwrap_err();
-    assert_has(&error.to_string(), "`Third`, `Fourth`: it has 36 optional properties, where the limit is 24");
+    let four = Dialect::Anthropic.for_tools(&Four::definitions().unwrap()).unwrap();
+    assert_eq!(four.iter().map(|tool| tool.is_strict()).collect::<Vec<_>>(), [true, false, false, false]);
+}
+
+#[test]
+fn a_tool_that_strict_mode_cannot_take_goes_without_it_and_is_checked_in_full() {
+    #[derive(Debug, Contract)]
+    struct Tag {
+        #[contract(inner(range(max = 9)))]
+        counts: BTreeMap<String, u8>,
+        extra: Value,
+        due: Option<Option<String>>,
+        pair: (u8, bool),
+    }
+    #[derive(Debug, Contract)]
+    struct Ping {}
+    #[derive(Debug, Tools)]
+    #[expect(dead_code, reason = "only the verdict is looked at")]
+    enum Action {
+        Tag(Tag),
+        Ping(Ping),
+    }
+    let exchange = Action::request("Go.").start().unwrap();
+    for (provider, at, schema) in [
+        (Provider::Anthropic, "", "input_schema"),
+        (Provider::OpenAi, "", "parameters"),
+        (Provider::OpenAiChat, "/function", "parameters"),
+    ] {
+        let body: Value =
+            serde_json::from_str(&Wire::new(provider, "model").encode(exchange.request()).unwrap()).unwrap();
+        let [tag, ping] = [0, 1].map(|index| body["tools"][index].pointer(at).unwrap());
+        assert_eq!((tag["strict"] == true, ping["strict"] == true), (false, true), "{body}");
+        assert_eq!(tag[schema]["required"], json!(["counts", "extra", "pair"]));
+        assert_eq!(tag[schema]["properties"]["counts"]["additionalProperties"]["type"], "integer");
+    }
+    let call = contract_core::Call::new("1", "Tag", r#"{"counts": {"a": 10}, "extra": 1, "pair": [1, true]}"#);
+    assert_has(&Action::check_call(call, "tool_use").unwrap_err().to_string(), "/counts/a");
 }
 
 #[derive(Debug, Contract)]

@@ -1,5 +1,6 @@
-//! A process-wide cache, for schemas and their dialects.
+//! Caches for schemas and their dialects.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock};
 
@@ -18,5 +19,27 @@ impl<K: Ord, V> Cache<K, V> {
 
     pub fn insert(&self, key: K, value: &Arc<V>) {
         self.0.write().unwrap_or_else(PoisonError::into_inner).insert(key, Arc::clone(value));
+    }
+}
+
+/// A few values of types that only higher layers know.
+#[derive(Debug, Default)]
+pub(crate) struct Memo(RwLock<Vec<Box<dyn Any + Send + Sync>>>);
+
+impl Memo {
+    pub fn get_or_insert<K, V>(&self, key: K, make: impl FnOnce() -> V) -> V
+    where
+        K: PartialEq + Send + Sync + 'static,
+        V: Clone + Send + Sync + 'static,
+    {
+        let entries = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        let known = entries.iter().filter_map(|entry| entry.downcast_ref::<(K, V)>()).find(|entry| entry.0 == key);
+        if let Some((_, value)) = known {
+            return value.clone();
+        }
+        drop(entries);
+        let value = make();
+        self.0.write().unwrap_or_else(PoisonError::into_inner).push(Box::new((key, value.clone())));
+        value
     }
 }

@@ -8,7 +8,7 @@ use schemars::transform::{RecursiveTransform, Transform};
 
 use super::prompt::prompt;
 use super::{Edit, Walk};
-use crate::schema::cache::Cache;
+use crate::schema::cache::{Cache, Memo};
 
 /// Our note of `order(...)`, for the prompt and the dialects. It is in no schema that leaves here.
 pub(crate) const ORDER: &str = "x-contract-order";
@@ -21,6 +21,10 @@ pub(crate) struct Described {
     pub annotated: Schema,
     /// The type, if its schema is the same for every context and at every time.
     pub constant: Option<TypeId>,
+    /// Whether an exchange takes null for an optional key that is absent, although the schema does not say so.
+    pub drops_nulls: bool,
+    /// The schema in each dialect that has been asked for.
+    pub memo: Memo,
     schema: OnceLock<Schema>,
     prompt: OnceLock<String>,
     fingerprint: OnceLock<u64>,
@@ -47,6 +51,8 @@ impl Described {
         Self {
             annotated,
             constant,
+            drops_nulls: false,
+            memo: Memo::default(),
             schema: OnceLock::new(),
             prompt: OnceLock::new(),
             fingerprint: OnceLock::new(),

@@ -29,9 +29,11 @@ pub fn write(mut plan: Plan<'_>) -> Body {
     }
     if !plan.tools.is_empty() {
         let tools = plan.tools.iter().map(|tool| {
-            let mut tool = tool.declaration("input_schema");
-            tool["strict"] = true.into();
-            tool
+            let mut declared = tool.declaration("input_schema");
+            if tool.is_strict() {
+                declared["strict"] = true.into();
+            }
+            declared
         });
         body.set("tools", tools.collect::<Value>());
         // Current models answer 400 to a forced tool, so the prompt asks and the check insists.

@@ -27,7 +27,7 @@ pub fn write(mut plan: Plan<'_>, server: &Chat) -> Body {
     if !plan.tools.is_empty() {
         let tools = plan.tools.iter().map(|tool| {
             let mut function = tool.declaration("parameters");
-            function["strict"] = true.into();
+            function["strict"] = tool.is_strict().into();
             json!({ "type": "function", "function": function })
         });
         body.set("tools", tools.collect::<Value>());

@@ -63,11 +63,16 @@ pub fn check_request(dialect: Dialect, schemas: &[Arc<Adapted>]) -> Result<(), S
     if dialect != Dialect::Anthropic {
         return Ok(());
     }
+    check_count(schemas.len())?;
     within(&[
-        ("strict tools", schemas.len(), 20),
         ("optional properties", schemas.iter().map(|schema| schema.counts.optional).sum(), 24),
         ("nullable or union properties", schemas.iter().map(|schema| schema.counts.unions).sum(), MAX_UNIONS),
     ])
+}
+
+/// Anthropic's limit on the schemas of a request.
+pub fn check_count(schemas: usize) -> Result<(), String> {
+    within(&[("strict tools", schemas, 20)])
 }
 
 /// Each limit is what it counts, the count, and the most allowed.

@@ -10,17 +10,17 @@ mod keywords;
 mod normalize;
 mod optional;
 mod rewrite;
+mod tools;
 
-use std::any::TypeId;
+use std::fmt;
 use std::sync::Arc;
-use std::{fmt, slice};
 
 use schemars::Schema;
 use serde_json::Value;
 
 use crate::exchange::Definition;
-use crate::schema::cache::Cache;
 use budget::check_request;
+use rewrite::{Purpose, Target};
 
 /// The part of JSON Schema that one provider takes.
 ///
@@ -61,6 +61,7 @@ pub struct Adapted {
     schema: Schema,
     moved: Vec<Moved>,
     wrapped: bool,
+    strict: bool,
     /// Whether some object has an `order(...)`.
     ordered: bool,
     counts: budget::Counts,
@@ -95,7 +96,7 @@ pub struct SchemaError {
 }
 
 /// A [`SchemaError`], before it is known whose.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Problem {
     text: String,
     patch_key: Option<String>,
@@ -110,65 +111,55 @@ impl From<String> for Problem {
 impl Dialect {
     /// The schema for a reply's text.
     pub fn for_text(self, definition: &Definition) -> Result<Arc<Adapted>, SchemaError> {
-        static CACHE: Cache<(TypeId, Dialect), Adapted> = Cache::new();
-        let key = definition.described.constant.map(|id| (id, self));
-        if let Some(adapted) = key.and_then(|key| CACHE.get(&key)) {
-            return Ok(adapted);
-        }
-        let mut adapted = [self.adapt(definition, None)?];
-        self.fit_budget(slice::from_ref(definition), &mut adapted)?;
+        let mut adapted = [self.adapted(definition, Purpose::Text)?];
+        self.fit_budget(&[definition], Purpose::Text, &mut adapted)?;
         let [adapted] = adapted;
-        if let Some(key) = key {
-            CACHE.insert(key, &adapted);
-        }
         Ok(adapted)
     }
 
-    /// The schema for a tool's arguments.
-    pub fn for_tool(self, definition: &Definition) -> Result<Arc<Adapted>, SchemaError> {
-        self.for_tool_with_order(definition, true)
+    /// It is kept with the schema that it is made from, so no other contract can be given it.
+    fn adapted(self, definition: &Definition, purpose: Purpose) -> Result<Arc<Adapted>, SchemaError> {
+        let adapted =
+            definition.described.memo.get_or_insert((self, purpose), || self.adapt(definition, purpose, None));
+        adapted.map_err(|problem| self.error(definition.name(), problem))
     }
 
-    /// The schemas for the tools of one request.
-    pub(super) fn for_tools(self, tools: &[Definition], in_order: bool) -> Result<Vec<Arc<Adapted>>, SchemaError> {
-        let mut adapted =
-            tools.iter().map(|tool| self.for_tool_with_order(tool, in_order)).collect::<Result<Vec<_>, _>>()?;
-        self.fit_budget(tools, &mut adapted)?;
-        Ok(adapted)
-    }
-
-    /// `in_order` tells that `order(...)` is enforced on the reply.
-    fn for_tool_with_order(self, definition: &Definition, in_order: bool) -> Result<Arc<Adapted>, SchemaError> {
-        let adapted = self.for_text(definition)?;
-        if self == Self::Gemini && adapted.ordered && in_order {
-            let problem = "it does not keep the order of a tool's arguments; ask for the reply as text, or use `Limits::any_order`";
-            return Err(self.error(definition.name(), problem.to_owned()));
-        }
-        Ok(adapted)
-    }
-
-    fn adapt(self, definition: &Definition, spare_unions: Option<&mut usize>) -> Result<Arc<Adapted>, SchemaError> {
-        let Definition { name, described, .. } = definition;
-        let adapted = rewrite::adapt(self, &described.wrapped().annotated, spare_unions);
-        let adapted = adapted.map_err(|problem| self.error(name, problem))?;
+    fn adapt(
+        self,
+        definition: &Definition,
+        purpose: Purpose,
+        spare_unions: Option<&mut usize>,
+    ) -> Result<Arc<Adapted>, Problem> {
+        let described = &definition.described;
+        let target = Target { dialect: self, purpose, drops_nulls: described.drops_nulls };
+        let adapted = rewrite::adapt(target, &described.wrapped().annotated, spare_unions)?;
         Ok(Arc::new(Adapted { wrapped: described.needs_wrapper(), ..adapted }))
     }
 
     /// A key that may be absent or null counts against two of Anthropic's limits. Where those are
     /// exceeded, each such key but a patch gets only one of the two forms.
-    fn fit_budget(self, definitions: &[Definition], adapted: &mut [Arc<Adapted>]) -> Result<(), SchemaError> {
-        if check_request(self, adapted).is_ok() {
-            return Ok(());
-        }
-        let mut spare = budget::MAX_UNIONS;
-        for definition in definitions {
-            spare = spare.saturating_sub(self.adapt(definition, Some(&mut 0))?.union_properties());
-        }
-        for (definition, adapted) in definitions.iter().zip(&mut *adapted) {
-            *adapted = self.adapt(definition, Some(&mut spare))?;
-        }
-        let names = || definitions.iter().map(Definition::name).collect::<Vec<_>>().join("`, `");
-        check_request(self, adapted).map_err(|problem| self.error(&names(), problem))
+    fn fit_budget(
+        self,
+        definitions: &[&Definition],
+        purpose: Purpose,
+        adapted: &mut [Arc<Adapted>],
+    ) -> Result<(), SchemaError> {
+        let names = || definitions.iter().map(|definition| definition.name()).collect::<Vec<_>>().join("`, `");
+        let mut fit = || {
+            if check_request(self, adapted).is_ok() {
+                return Ok(());
+            }
+            budget::check_count(adapted.len())?;
+            let mut spare = budget::MAX_UNIONS;
+            for definition in definitions {
+                spare = spare.saturating_sub(self.adapt(definition, purpose, Some(&mut 0))?.union_properties());
+            }
+            for (definition, adapted) in definitions.iter().zip(&mut *adapted) {
+                *adapted = self.adapt(definition, purpose, Some(&mut spare))?;
+            }
+            Ok(check_request(self, adapted)?)
+        };
+        fit().map_err(|problem: Problem| self.error(&names(), problem))
     }
 
     fn error(self, contract: &str, problem: impl Into<Problem>) -> SchemaError {
@@ -186,6 +177,12 @@ impl Adapted {
     /// The keywords that only our check enforces.
     pub fn moved(&self) -> &[Moved] {
         &self.moved
+    }
+
+    /// Whether the provider is asked to hold the model to the schema. A tool that it could not take that way is
+    /// only described. The reason is logged at `debug`, with the target `contract_core::schema`.
+    pub fn is_strict(&self) -> bool {
+        self.strict
     }
 
     /// Whether the root, a list or a union, was put under the key `value` of an object. A

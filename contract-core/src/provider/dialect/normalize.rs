@@ -36,7 +36,8 @@ pub fn normalize(schema: &mut Schema) {
         schema.ensure_object().entry("type").or_insert("string".into());
     }
     // A decimal may be a number or a string. Asking for the number avoids a union and a pattern.
-    if let Some(Value::Array(types)) = schema.get_mut("type")
+    if schema.get("pattern").is_some()
+        && let Some(Value::Array(types)) = schema.get_mut("type")
         && types.contains(&json!("number"))
         && let Some(string) = types.iter().position(|kind| kind == "string")
     {
@@ -61,7 +62,7 @@ pub fn take_null(schema: &mut Schema) -> bool {
     nullable
 }
 
-/// Turns a tuple whose items are alike into a list of fixed length. Returns `false` if they differ.
+/// Turns a tuple into a list of fixed length. Returns `false` if its items differ, so that only words keep their order.
 pub fn tuple_as_list(schema: &mut Schema) -> bool {
     let Some(Value::Array(mut items)) = schema.take("prefixItems") else { return true };
     let docs: Vec<_> = items.iter_mut().map(|item| item.as_object_mut()?.shift_remove("description")).collect();
@@ -70,8 +71,13 @@ pub fn tuple_as_list(schema: &mut Schema) -> bool {
             schema.note(&format!("Item {number}: {doc}"));
         }
     }
+    let written = Value::from(&items[..]);
     items.dedup();
     let alike = items.len() <= 1;
+    if !alike {
+        schema.note(&format!("Its items are, in this order: {written}."));
+        items = vec![json!({ "anyOf": items })];
+    }
     schema.ensure_object().extend(items.pop().map(|item| ("items".to_owned(), item)));
     alike
 }

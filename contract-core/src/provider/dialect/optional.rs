@@ -5,11 +5,42 @@ use schemars::Schema;
 use serde_json::Value;
 
 use super::Dialect::{self, Anthropic, Gemini, LlamaCpp, Mcp, OpenAi};
+use super::budget::is_required;
 use crate::schema::{Edit, PATCH, children_mut};
 
 /// The keys of an object that are patches. Their marks are removed.
 pub fn take_patches(schema: &mut Schema) -> Vec<String> {
     children_mut(schema).filter_map(|(step, child)| child.take(PATCH).and(step.property()).map(str::to_owned)).collect()
+}
+
+pub fn optional_keys(schema: &Schema) -> Vec<String> {
+    let keys = schema.get("properties").and_then(Value::as_object).into_iter().flat_map(|properties| properties.keys());
+    keys.filter(|key| !is_required(schema.as_value(), key)).cloned().collect()
+}
+
+/// Whether null may mean more than "not given" at this optional key of another's schema, as in a tool that clears a field.
+pub fn may_be_patch(property: &Value) -> bool {
+    names_null(property) && property.get("default") != Some(&Value::Null)
+}
+
+/// Leaves the model a way to give no value for those of the `optional` keys that have been made required.
+pub fn allow_null_if_required(schema: &mut Schema, optional: &[String]) {
+    let forced: Vec<_> = optional.iter().filter(|key| is_required(schema.as_value(), key)).collect();
+    for (key, property) in schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten() {
+        if forced.contains(&key)
+            && !names_null(property)
+            && let Ok(only) = Schema::try_from(property.clone())
+        {
+            *property = only.or_null_branch().into();
+        }
+    }
+}
+
+fn names_null(schema: &Value) -> bool {
+    let list = |keyword| schema[keyword].as_array().into_iter().flatten();
+    schema["type"] == "null"
+        || list("type").any(|kind| kind == "null")
+        || list("anyOf").chain(list("oneOf")).any(names_null)
 }
 
 /// Makes an object's optional keys required where `dialect` needs that, which leaves the model null
@@ -80,9 +111,13 @@ mod tests {
     use schemars::json_schema;
     use serde_json::json;
 
-    use super::super::rewrite::adapt;
+    use super::super::{Adapted, Problem, Purpose, Target, rewrite};
     use super::*;
     use crate::schema::ORDER;
+
+    fn adapt(dialect: Dialect, full: &Schema, spare: Option<&mut usize>) -> Result<Adapted, Problem> {
+        rewrite::adapt(Target { dialect, purpose: Purpose::Text, drops_nulls: false }, full, spare)
+    }
 
     fn update() -> Schema {
         json_schema!({

@@ -6,28 +6,53 @@ use serde_json::{Value, json};
 use super::Dialect::{self, Gemini, Mcp};
 use super::keywords::{ANNOTATIONS, is_sent};
 use super::normalize::{normalize, take_null, tuple_as_list};
-use super::optional::{absent_instead_of_null, require_keys, take_patches};
+use super::optional::{
+    absent_instead_of_null, allow_null_if_required, may_be_patch, optional_keys, require_keys, take_patches,
+};
 use super::{Adapted, Moved, Problem, budget};
 use crate::report::Segment;
 use crate::schema::phrase::phrase;
 use crate::schema::{Edit, Position, children_mut, children_under, order_in_words, with_orders_in_words};
 
-/// Rewrites `full` in `dialect`, or says what cannot be expressed. With `spare_unions`,
+/// What a schema is sent as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Text,
+    Tool,
+    /// A tool without strict mode, whose schema is only a guide.
+    LooseTool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub dialect: Dialect,
+    pub purpose: Purpose,
+    /// Whether the check takes null for an absent key, although the schema does not say so.
+    pub drops_nulls: bool,
+}
+
+/// Rewrites `full` for `target`, or says what cannot be expressed. With `spare_unions`,
 /// that many optional keys are required and nullable, and the rest are optional and never null.
-pub fn adapt(dialect: Dialect, full: &Schema, spare_unions: Option<&mut usize>) -> Result<Adapted, Problem> {
-    let mut rewrite = Rewrite { dialect, moved: Vec::new(), ordered: false, spare_unions };
+pub fn adapt(target: Target, full: &Schema, spare_unions: Option<&mut usize>) -> Result<Adapted, Problem> {
+    let (dialect, strict) = (target.dialect, target.purpose != Purpose::LooseTool);
+    let mut rewrite = Rewrite { target, moved: Vec::new(), ordered: false, spare_unions };
     let mut schema = full.clone();
     if dialect == Mcp {
         schema = with_orders_in_words(full);
     } else {
         rewrite.schema(&mut schema, "")?;
     }
-    let counts = budget::check_schema(dialect, schema.as_value())?;
-    Ok(Adapted { schema, moved: rewrite.moved, wrapped: false, ordered: rewrite.ordered, counts })
+    // Gemini has no strict mode to leave, so its limits always hold.
+    let counts = budget::check_schema(if strict || dialect == Gemini { dialect } else { Mcp }, schema.as_value())?;
+    // No provider takes a union as the root of a tool.
+    if !strict && let Some(branches) = schema.take("anyOf") {
+        schema.note(&format!("Must match one of {branches}."));
+    }
+    Ok(Adapted { schema, moved: rewrite.moved, wrapped: false, strict, ordered: rewrite.ordered, counts })
 }
 
 struct Rewrite<'s> {
-    dialect: Dialect,
+    target: Target,
     moved: Vec<Moved>,
     ordered: bool,
     spare_unions: Option<&'s mut usize>,
@@ -40,9 +65,11 @@ impl Rewrite<'_> {
             let place = if at.is_empty() { "the root" } else { at };
             Err(format!("{place} is {what}; {advice}, or use `Mode::Prompt`").into())
         };
+        let Target { dialect, purpose, drops_nulls } = self.target;
+        let is_loose = purpose == Purpose::LooseTool;
         normalize(schema);
         let nullable = take_null(schema);
-        if let Some((what, advice)) = unsupported(self.dialect, schema) {
+        if let Some((what, advice)) = unsupported(dialect, schema).filter(|_| !is_loose) {
             return refuse(what, advice);
         }
         if schema.get("enum").is_some_and(|values| values == &json!([])) {
@@ -56,15 +83,23 @@ impl Rewrite<'_> {
             items.shift_remove("enum");
             schema.insert("maxItems".into(), 0.into());
         }
-        if self.dialect != Gemini && !tuple_as_list(schema) {
+        if dialect != Gemini && !tuple_as_list(schema) && !is_loose {
             return refuse("a tuple of different types", "make it a struct");
         }
         let orders = order_in_words(schema).unwrap_or_default();
         self.ordered |= !orders.is_null();
-        let patches = take_patches(schema);
-        require_keys(schema, self.dialect, &orders, &patches, self.spare_unions.as_deref_mut());
+        let (mut patches, optional) = (take_patches(schema), optional_keys(schema));
+        if drops_nulls && purpose == Purpose::Tool {
+            patches.extend(optional.iter().filter(|key| may_be_patch(&schema.as_value()["properties"][key])).cloned());
+        }
+        if !is_loose {
+            require_keys(schema, dialect, &orders, &patches, self.spare_unions.as_deref_mut());
+        }
         if let Some(key) = patches.iter().find(|key| budget::is_required(schema.as_value(), key)) {
-            return Err(forced_patch(self.dialect, format!("{at}/properties/{}", Segment::Key(key.as_str().into()))));
+            return Err(forced_patch(dialect, format!("{at}/properties/{}", Segment::Key(key.as_str().into()))));
+        }
+        if drops_nulls {
+            allow_null_if_required(schema, &optional);
         }
         self.children(schema, at)?;
         if self.spare_unions.is_some() {
@@ -107,7 +142,7 @@ impl Rewrite<'_> {
         let (mut words, mut needs_an_item) = (Vec::new(), false);
         schema.ensure_object().retain(|keyword, value| {
             let may_stay = !is_reference || keyword == "$ref" || keyword == "description";
-            if may_stay && self.dialect.takes(keyword, value, is_integer) {
+            if may_stay && self.target.dialect.takes(keyword, value, is_integer) {
                 return true;
             }
             if !ANNOTATIONS.contains(&&**keyword) {
@@ -121,7 +156,7 @@ impl Rewrite<'_> {
         if needs_an_item {
             schema.insert("minItems".into(), 1.into());
         }
-        if let Some(only) = schema.get("const").filter(|_| self.dialect == Gemini).cloned() {
+        if let Some(only) = schema.get("const").filter(|_| self.target.dialect == Gemini).cloned() {
             schema.take("const");
             schema.insert("enum".into(), json!([only]));
         }

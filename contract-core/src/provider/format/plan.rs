@@ -68,7 +68,8 @@ impl<'r> Plan<'r> {
             (wanted, _) => {
                 // For calls, the worked examples are in the system prompt.
                 plan.messages.drain(..examples.len());
-                let tools = wanted.definitions().iter().zip(dialect.for_tools(wanted.definitions(), request.in_order)?);
+                let tools =
+                    wanted.definitions().iter().zip(dialect.for_tools_checked(wanted.definitions(), request.in_order)?);
                 plan.tools = tools.map(|(definition, adapted)| NamedSchema { definition, adapted }).collect();
             }
         }
@@ -91,6 +92,11 @@ impl NamedSchema<'_> {
     /// The schema to send. Its root is an object.
     pub fn schema(&self) -> Value {
         self.adapted.schema().as_value().clone()
+    }
+
+    /// Whether the provider can be asked to enforce it. Only a tool's may not be.
+    pub fn is_strict(&self) -> bool {
+        self.adapted.is_strict()
     }
 
     /// As a tool: an object with `name`, any `description`, and the rest of the schema under `key`.

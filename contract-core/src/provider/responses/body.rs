@@ -25,9 +25,10 @@ pub fn write(mut plan: Plan<'_>) -> Body {
     }
     if !plan.tools.is_empty() {
         let tools = plan.tools.iter().map(|tool| {
-            let mut tool = tool.declaration("parameters");
-            (tool["type"], tool["strict"]) = ("function".into(), true.into());
-            tool
+            let mut declared = tool.declaration("parameters");
+            // Left out, `strict` would be tried.
+            (declared["type"], declared["strict"]) = ("function".into(), tool.is_strict().into());
+            declared
         });
         body.set("tools", tools.collect::<Value>());
         body.set("tool_choice", "required");
