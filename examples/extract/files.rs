@@ -6,8 +6,12 @@ use std::path::{Path, PathBuf};
 
 /// The text as it is saved, with any BOM and CRLF, so that spans are offsets in the file.
 pub fn read(path: &Path) -> io::Result<String> {
-    let text = String::from_utf8(fs::read(path)?).ok().filter(|text| !text.contains('\0'));
-    text.ok_or_else(|| io::Error::other("it is not UTF-8 text; save it as UTF-8, or use pdftotext for a PDF"))
+    let advice = "save it as UTF-8 text, or use pdftotext for a PDF";
+    match String::from_utf8(fs::read(path)?) {
+        Ok(text) if !text.contains('\0') => Ok(text),
+        Ok(_) => Err(io::Error::other(format!("it has NUL bytes, as UTF-16 and binary files do; {advice}"))),
+        Err(error) => Err(io::Error::other(format!("{error}; {advice}"))),
+    }
 }
 
 /// Empties neither output until both are known to be safe to write.

@@ -31,10 +31,24 @@ pub struct Finding {
 #[serde(tag = "status", rename_all = "snake_case")]
 pub enum What {
     /// The amount is a string, so that no reader rounds it.
-    Accepted { label: String, amount: String, due: Option<String>, quote: String, ambiguous: bool },
-    Rejected { faults: Vec<Fault>, raw: String },
-    Gap { error: String, replies: Vec<String> },
-    Unreadable { error: String },
+    Accepted {
+        label: String,
+        amount: String,
+        due: Option<String>,
+        quote: String,
+        ambiguous: bool,
+    },
+    Rejected {
+        faults: Vec<Fault>,
+        raw: String,
+    },
+    Gap {
+        error: String,
+        replies: Vec<String>,
+    },
+    Unreadable {
+        error: String,
+    },
 }
 
 /// A range of the file's bytes, and where it starts.
@@ -71,7 +85,7 @@ impl Document {
     }
 
     pub fn is_complete(&self) -> bool {
-        !self.findings.iter().any(|finding| matches!(finding.what, What::Gap { .. } | What::Unreadable { .. }))
+        self.counts().gaps == 0
     }
 
     pub fn counts(&self) -> Counts {
@@ -83,8 +97,7 @@ impl Document {
                     counts.ambiguous += usize::from(ambiguous);
                 }
                 What::Rejected { .. } => counts.rejected += 1,
-                What::Gap { .. } => counts.gaps += 1,
-                What::Unreadable { .. } => {}
+                What::Gap { .. } | What::Unreadable { .. } => counts.gaps += 1,
             }
         }
         counts

@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 use serde_json::{Value, json};
 
 pub const NOTICE: &str = "This run uses a scripted model, not a real one. It only matches words followed by a sum \
-    such as $12.50, so it misses other charges. Pass --provider and --model for a real model.";
+    such as $12.50, so it misses other charges. For a real one, name a provider and a model.";
 
 static CHARGE: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?x)
