@@ -1,11 +1,14 @@
 //! `Source` against the plain way: fold with `str::replace` and `split_whitespace`, then
-//! `str::find`. Both prepare the source once, inside the timing.
+//! `memmem::find`, as `Source` does. Both prepare the source once, inside the timing.
+//! A second table shows how a contract's check grows with its quotes and its source.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use contract_core::Source;
+use contract_core::{Contract, Decode, Quote, Source};
 use fastrand::Rng;
+use memchr::memmem;
+use serde_json::{Value, json};
 
 const SIZES: [(&str, usize); 3] = [("2 KB", 2_000), ("1 MB", 1_000_000), ("10 MB", 10_000_000)];
 
@@ -44,7 +47,7 @@ fn plain_fold(text: &str) -> String {
 
 fn plain(text: &str, quotes: &[String]) -> usize {
     let folded = plain_fold(text);
-    quotes.iter().filter_map(|quote| black_box(folded.find(&plain_fold(quote)))).count()
+    quotes.iter().filter_map(|quote| black_box(memmem::find(folded.as_bytes(), plain_fold(quote).as_bytes()))).count()
 }
 
 fn ours(text: &str, quotes: &[String]) -> usize {
@@ -152,7 +155,60 @@ fn race(runs: [&dyn Fn() -> usize; 2], batch: u32, expected: usize) -> [Duration
     best
 }
 
+#[derive(Contract)]
+#[contract(context(Source))]
+struct Quoted {
+    #[contract(quote_from(ctx))]
+    _line: Quote,
+}
+
+#[derive(Contract)]
+#[contract(context(Source))]
+struct StatedInQuote {
+    #[contract(quote_from(ctx))]
+    line: Quote,
+    #[contract(stated_in(line))]
+    _amount: u32,
+}
+
+#[derive(Contract)]
+#[contract(context(Source))]
+struct StatedInSource {
+    #[contract(stated_in(ctx))]
+    _amount: u32,
+}
+
+/// Prints the time to check a list with an item for each line of a source, at two sizes.
+fn growth<T>(name: &str, item: impl Fn(&str, u32) -> Value)
+where
+    Vec<T>: Contract + Decode<Source>,
+{
+    let rng = &mut Rng::with_seed(1);
+    let [(short_text, short_reply), (long_text, long_reply)] = [5_000, 50_000].map(|lines| {
+        let (mut text, mut items) = (String::new(), Vec::new());
+        for _ in 0..lines {
+            let (order, amount) = (rng.u32(..), rng.u32(1..100_000));
+            let line = format!("Order {order} was paid in full with ${amount} by transfer.");
+            items.push(item(&line, amount));
+            text += &(line + "\n");
+        }
+        (text, Value::from(items).to_string())
+    });
+    let check = |text: &str, reply: &str| Vec::<T>::check_with(reply, "stop", &Source::new(text)).unwrap().len();
+    let [short, long] = race([&|| check(&short_text, &short_reply) * 10, &|| check(&long_text, &long_reply)], 1, 50_000);
+    println!("| {name} | {short:.1?} | {long:.1?} | {:.1} |", long.div_duration_f64(short));
+}
+
 fn main() {
+    against_the_plain_way();
+    println!("\n| Each item has | 5,000 lines and items | 50,000 | Ratio |\n|---|--:|--:|--:|");
+    growth::<Quoted>("a quote", |line, _| json!({ "_line": line }));
+    growth::<Quoted>("a quote that every line holds", |_, _| json!({ "_line": "paid in full" }));
+    growth::<StatedInQuote>("a number stated in its quote", |line, amount| json!({ "line": line, "_amount": amount }));
+    growth::<StatedInSource>("a number stated in the source", |_, amount| json!({ "_amount": amount }));
+}
+
+fn against_the_plain_way() {
     let rng = &mut Rng::with_seed(1);
     let mut logs = Vec::new();
     println!("| Language | Source | Quotes | Kind | Plain | `Source` | Ratio |");
