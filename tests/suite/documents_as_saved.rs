@@ -138,6 +138,19 @@ fn markdown_matches_as_written_and_as_rendered() {
 }
 
 #[test]
+fn html_in_markdown_is_markup_unless_it_carries_meaning() {
+    let find = |text: &'static str, quote| Source::markdown(text).find(quote).map(|span| &text[span]);
+    assert_eq!(find("Fees\n\n<p>are <a\nhref=x>due</a></p>", "Fees are due"), Some("Fees\n\n<p>are <a\nhref=x>due"));
+    assert_eq!(find("one\n\n<!-- a\n> b -->\n\ntwo", "one two"), Some("one\n\n<!-- a\n> b -->\n\ntwo"));
+    assert_eq!(find("Terms\n\n<sub>\napply\n</sub>", "Terms apply"), Some("Terms\n\n<sub>\napply"));
+    assert_eq!(find("<tr><td>1</td><td>000</td></tr>", "1 000"), Some("1</td><td>000"));
+    assert_eq!(find("<tr><td>1</td><td>000</td></tr>", "1000"), None);
+    assert_eq!(find("<p>is <del>not</del> due</p>", "is not due"), None);
+    assert_eq!(find("<p>un<b>safe</b></p>", "safe"), None);
+    assert_eq!(["102", "10 2"].map(|quote| find("<p>10<sup>2</sup>", quote)), [None, None]);
+}
+
+#[test]
 fn markup_keeps_its_meaning_and_makes_no_boundary() {
     let rows = [
         ("is ~~not~~ due", "is not due"),

@@ -1,14 +1,28 @@
 //! The markup of a Markdown text, as edits that take it out.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use regex::Regex;
 
 use super::Source;
 use super::edit::{Edit, Layer};
 
-/// HTML elements that only style their text. Others, such as `del` and `sup`, change what it says.
-const STYLES: [&str; 11] = ["a", "abbr", "b", "code", "em", "i", "kbd", "mark", "span", "strong", "u"];
+/// The HTML elements that only style or lay out their text, by what their tags are shown as. Others, such as `del`
+/// and `sup`, change what it says.
+const ELEMENTS: [(&str, &str); 3] = [
+    ("a abbr b code em i img kbd mark picture small source span strong u", ""),
+    ("td th", "\t"),
+    (
+        "blockquote br center dd details div dl dt h1 h2 h3 h4 h5 h6 hr li ol p pre summary table tbody thead tr ul",
+        "\n",
+    ),
+];
+
+/// A comment or a tag. The parser gives a block of HTML as it is written.
+static TAG: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?s)<!--.*?(?:-->|\z)|</?[a-zA-Z][^<>]*>").expect("the pattern is valid"));
 
 impl Source {
     /// A source in Markdown. A quote may be of the text as written or as rendered.
@@ -53,6 +67,10 @@ fn markup(text: &str) -> Vec<Edit> {
                     walk.part("\t");
                 }
             }
+            Event::Start(Tag::HtmlBlock) => {
+                walk.part("\n");
+                walk.edits.extend(tags(written, range.start));
+            }
             Event::Start(_) | Event::End(_) | Event::SoftBreak | Event::HardBreak | Event::Rule => walk.part("\n"),
             Event::Code(code) => {
                 let ticks = written.bytes().take_while(|&byte| byte == b'`').count();
@@ -62,11 +80,14 @@ fn markup(text: &str) -> Vec<Edit> {
                 walk.keep(range.start + fence..range.end - fence);
                 walk.drop_until(range.end);
             }
-            Event::InlineHtml(tag) if is_element(&tag, &["br"]) => walk.part("\n"),
-            Event::InlineHtml(tag) if is_element(&tag, &STYLES) => {
-                walk.drop_until(range.start);
-                walk.drop_until(range.end);
-            }
+            Event::InlineHtml(tag) => match shown_as(&tag) {
+                Some("") => {
+                    walk.drop_until(range.start);
+                    walk.drop_until(range.end);
+                }
+                Some(separator) => walk.part(separator),
+                None => walk.keep(range),
+            },
             _ => walk.keep(range),
         }
     }
@@ -74,9 +95,30 @@ fn markup(text: &str) -> Vec<Edit> {
     walk.edits
 }
 
-fn is_element(tag: &str, names: &[&str]) -> bool {
+/// The markup in a `block` of HTML that starts at `offset`.
+fn tags(block: &str, offset: usize) -> impl Iterator<Item = Edit> {
+    let ends = (block.len() - block.trim_start().len(), block.trim_end().len());
+    TAG.find_iter(block).filter_map(move |tag| {
+        // Around a whole block, these make small print, not an exponent or an index.
+        let is_small_print = (tag.start() == ends.0 || tag.end() == ends.1) && is_element(tag.as_str(), "sub sup");
+        let with = shown_as(tag.as_str()).or(is_small_print.then_some("\t"))?;
+        Some(edit(offset + tag.start()..offset + tag.end(), with))
+    })
+}
+
+/// `None` if the tag carries meaning.
+fn shown_as(tag: &str) -> Option<&'static str> {
+    let element = || ELEMENTS.iter().find(|(names, _)| is_element(tag, names)).map(|(_, shown)| *shown);
+    tag.starts_with("<!--").then_some("").or_else(element)
+}
+
+fn edit(range: Range<usize>, with: &'static str) -> Edit {
+    Edit { range, with: with.into(), layer: if with.is_empty() { Layer::Inline } else { Layer::Block } }
+}
+
+fn is_element(tag: &str, names: &str) -> bool {
     let name = tag.trim_start_matches(['<', '/']).split(|c: char| c.is_whitespace() || c == '/' || c == '>').next();
-    name.is_some_and(|name| names.iter().any(|known| known.eq_ignore_ascii_case(name)))
+    name.is_some_and(|name| names.split(' ').any(|known| known.eq_ignore_ascii_case(name)))
 }
 
 struct Walk<'a> {
@@ -102,8 +144,7 @@ impl Walk<'_> {
         let with = std::mem::take(&mut self.separator);
         let Some(dropped) = self.text.get(self.at..end) else { return };
         if !dropped.trim().is_empty() {
-            let layer = if with.is_empty() { Layer::Inline } else { Layer::Block };
-            self.edits.push(Edit { range: self.at..end, with: with.into(), layer });
+            self.edits.push(edit(self.at..end, with));
         }
         self.at = end;
     }
