@@ -195,7 +195,8 @@ where
         (text, Value::from(items).to_string())
     });
     let check = |text: &str, reply: &str| Vec::<T>::check_with(reply, "stop", &Source::new(text)).unwrap().len();
-    let [short, long] = race([&|| check(&short_text, &short_reply) * 10, &|| check(&long_text, &long_reply)], 1, 50_000);
+    let [short, long] =
+        race([&|| check(&short_text, &short_reply) * 10, &|| check(&long_text, &long_reply)], 1, 50_000);
     println!("| {name} | {short:.1?} | {long:.1?} | {:.1} |", long.div_duration_f64(short));
 }
 
