@@ -42,7 +42,7 @@ const RADICALS: &str = "⺠民⻁虎⻄西⻅见⻆角⻉贝⻋车⻑長⻓长�
 ///
 /// These are not left to the fold, because boundaries and the readers of numbers must see them too.
 pub(super) fn characters(text: &str) -> Vec<Edit> {
-    const CHUNK: usize = 64;
+    const CHUNK: usize = 512;
     let (bytes, mut edits) = (text.as_bytes(), Vec::<Edit>::new());
     if text.is_ascii() && memchr::memchr2(b'&', 2, bytes).is_none() {
         return edits;
