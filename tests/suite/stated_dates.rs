@@ -120,8 +120,8 @@ fn a_date_in_any_form_is_stated_and_none_with_a_changed_digit() {
 fn a_part_of_a_date_states_no_other() {
     let mut rng = Rng::with_seed(2);
     let source = Source::new("Due 12 May 27, 2027 or the twenty-first of June 2027 or 4 July 2027.");
-    for (quote, other) in [("12 May 27", "2027-05-12"), ("first of June 2027", "2027-06-01"), ("4 July", "2027-07-04")]
-    {
+    assert_eq!(source.find("first of June 2027"), None);
+    for (quote, other) in [("12 May 27", "2027-05-12"), ("4 July", "2027-07-04")] {
         assert!(source.find(quote).is_some() && !quote_states(&source, quote, date(other)), "{quote}");
     }
     for form in FORMS.split('|') {
