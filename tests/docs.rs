@@ -22,4 +22,5 @@ pages! {
     #[cfg(feature = "http")]
     Providers: "docs/providers.md"
     Streaming: "docs/streaming.md"
+    Tools: "docs/tools.md"
 }

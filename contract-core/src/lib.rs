@@ -37,7 +37,7 @@
 //! | be generic over contracts | the bound [`ContextFree`] |
 //! | wrap or box a model | [`exchange::Model`] |
 //! | find every item in a long document | `Contract::extract`, with the feature `documents` |
-//! | offer tools | the trait [`Tools`](trait@Tools) |
+//! | offer tools | [`ToolList`] for an agent's turn, or the trait [`Tools`](trait@Tools) to demand a call |
 //! | talk to a provider | `http::Client` with the feature `http`, or else [`provider::Wire`] |
 //! | show a reply as it arrives | [`stream`] |
 //! | keep failures as tests | [`journal`] |
@@ -108,6 +108,7 @@ pub use contract_derive::Contract;
 pub use contract_derive::Tools;
 pub use decode::{Decode, Limits};
 pub use exchange::{Accepted, Call, Called, Error, Message, Part, Policy, Refusal, Reply, Request, Script, Usage};
+pub use exchange::{ToolList, TurnOutcome};
 pub use grounding::{Location, Quote, Source};
 pub use journal::Journal;
 pub use provider::Checked;

@@ -1,9 +1,9 @@
-//! Replies that were cut short. RequestedForm again, a model makes its answer fit by leaving items out,
+//! Replies that were cut short. Asked again, a model makes its answer fit by leaving items out,
 //! and no check can tell that a list has lost some.
 
 use serde::de::IgnoredAny;
 
-use super::{Reply, Wanted};
+use super::{Definition, Reply, Wanted};
 use crate::decode::Limits;
 use crate::report::{Code, Rejection, StopClass};
 use crate::schema::can_lose_items;
@@ -19,7 +19,8 @@ pub(super) enum Cut {
 
 impl Cut {
     pub(super) fn of(reply: &Reply, rejection: &Rejection, wanted: &Wanted, limits: &Limits) -> Option<Self> {
-        is_cut(reply, rejection, wanted, limits).then(|| if holds_a_list(wanted) { Self::List } else { Self::Fixed })
+        is_cut(reply, rejection, wanted, limits)
+            .then(|| if holds_a_list(reply, wanted) { Self::List } else { Self::Fixed })
     }
 }
 
@@ -43,7 +44,7 @@ fn is_cut(reply: &Reply, rejection: &Rejection, wanted: &Wanted, limits: &Limits
         StopClass::Declined => false,
         StopClass::Unknown if reply.stop.is_transient() => false,
         // A list of calls has no closing bracket to show that it is whole.
-        StopClass::Unknown => matches!(wanted, Wanted::Calls(_)) && !reply.calls().is_empty() || ends_unfinished(),
+        StopClass::Unknown => takes_many_calls(reply, wanted) && !reply.calls().is_empty() || ends_unfinished(),
     }
 }
 
@@ -54,7 +55,19 @@ fn is_unfinished(text: &str) -> bool {
 }
 
 /// Whether an answer could leave items out and still pass.
-fn holds_a_list(wanted: &Wanted) -> bool {
-    matches!(wanted, Wanted::Calls(_))
-        || wanted.definitions().iter().any(|definition| can_lose_items(definition.schema().as_value()))
+fn holds_a_list(reply: &Reply, wanted: &Wanted) -> bool {
+    // Of a turn's tools, only those that were called are part of its answer.
+    let is_part = |definition: &&Definition| {
+        !matches!(wanted, Wanted::Turn { .. }) || reply.calls().iter().any(|call| call.name == definition.name())
+    };
+    takes_many_calls(reply, wanted)
+        || wanted.definitions().iter().filter(is_part).any(|definition| can_lose_items(definition.schema().as_value()))
+}
+
+/// Whether `reply` is a list of calls, of any length.
+fn takes_many_calls(reply: &Reply, wanted: &Wanted) -> bool {
+    match wanted {
+        Wanted::Turn { answer, .. } => reply.calls().iter().any(|call| Some(&call.name) != answer.as_ref()),
+        _ => matches!(wanted, Wanted::Calls(_)),
+    }
 }

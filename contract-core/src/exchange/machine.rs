@@ -159,6 +159,11 @@ impl<A, X: Deref> Ask<A, X> {
 }
 
 impl<A: Answer<X::Target>, X: Deref> Exchange<A, X> {
+    /// The value of `reply` if it passes, with nothing logged or kept.
+    pub(crate) fn peek(&self, reply: &Reply) -> Option<A> {
+        self.question.check(reply, &*self.context, self.limits()).0.result.ok()
+    }
+
     /// Checks the reply to [`request`](Self::request).
     pub fn receive(mut self, reply: Reply) -> Step<A, X> {
         trace::replied(self.span(), &reply);

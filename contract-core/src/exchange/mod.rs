@@ -13,8 +13,10 @@ mod outcome;
 mod policy;
 mod repair;
 mod source;
+mod tool_list;
 mod tools;
 mod trace;
+mod turn;
 mod verify;
 
 pub(crate) use crate::model::Options;
@@ -37,5 +39,7 @@ pub(crate) use outcome::Unfinished;
 pub use outcome::{Accepted, Attempt, Error, Evidence, Failure, Refusal};
 pub use policy::Policy;
 pub(crate) use source::ContractSource;
+pub use tool_list::ToolList;
 pub use tools::{Called, Calls, ToolSet, Toolbox};
+pub use turn::{BadCall, CallVerdict, NoAnswer, TurnOutcome};
 pub use verify::{Awaited, Direct, NoVerify, Verify, VerifyAsync};

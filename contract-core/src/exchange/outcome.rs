@@ -22,7 +22,8 @@ pub struct Accepted<T> {
 }
 
 impl<T> Accepted<T> {
-    /// The model's turn, to append to the history when the conversation goes on.
+    /// The model's turn, to append to the history when the conversation goes on. After a
+    /// [turn](super::ToolList::turn), use [`to_messages`](Self::to_messages).
     pub fn to_message(&self) -> Message {
         self.evidence.attempts.last().map_or_else(|| Message::assistant(""), |attempt| attempt.reply.to_message())
     }
@@ -109,7 +110,8 @@ impl Attempt {
     }
 
     /// The rejection in each `Result` of a reply that passed its contract, in text order. For
-    /// [`Calls`](super::Calls), their paths start with the index of the call.
+    /// [`Calls`](super::Calls) and a turn, their paths start with the index of the call. A turn's
+    /// [bad calls](super::BadCall) are among them.
     pub fn rejected_items(&self) -> &[Rejection] {
         &self.rejected_items
     }

@@ -6,8 +6,9 @@ use super::{Call, Message, Reply, ToolResult, Wanted};
 use crate::decode::Limits;
 use crate::report::{Code, Fault, Rejection, Segment, StopClass};
 
-const CALL_AGAIN: &str = "Call again, with this corrected.";
+pub(super) const CALL_AGAIN: &str = "Call again, with this corrected.";
 const WRITE_AGAIN: &str = "Send the whole reply again, corrected: only the JSON.";
+const REPLY_AGAIN: &str = "Reply again, with this corrected.";
 const NOT_RUN: &str = "This call was not run. Call again.";
 
 /// A complaint with fewer bytes than this could say nothing of use.
@@ -23,13 +24,17 @@ pub(super) fn turns(
     if reply.stop.is_transient() {
         return Vec::new();
     }
-    let by_call = reply.answers_by_call() || !matches!(wanted, Wanted::Value(_));
+    let again = match wanted {
+        Wanted::Turn { .. } if reply.calls().is_empty() => REPLY_AGAIN,
+        Wanted::Value(_) if !reply.answers_by_call() => WRITE_AGAIN,
+        _ => CALL_AGAIN,
+    };
     let advice = match cut {
         Some(Cut::List) => " Leave no item out.",
         Some(Cut::Fixed) if reply.stop.class() == StopClass::Truncated => " Make it shorter.",
         _ => "",
     };
-    let complaint = format!("{rejection}\n{}{advice}", if by_call { CALL_AGAIN } else { WRITE_AGAIN });
+    let complaint = format!("{rejection}\n{again}{advice}");
     let answer = match reply.calls() {
         _ if !can_be_echoed(reply, rejection) => None,
         [] => Some(Message::user(&complaint)),

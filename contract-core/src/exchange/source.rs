@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use super::{Answer, Received, Reply, SetupError, Wanted};
+use super::{Answer, Call, Received, Reply, SetupError, Wanted};
 use crate::decode::Limits;
 use crate::decode::shape::wrapper::{FormOutcome, looks_wrapped};
 use crate::report::Rejection;
@@ -19,6 +19,16 @@ pub(crate) trait RunTimeContract<A>: Send + Sync {
     fn wanted(&self) -> Result<Wanted, SetupError>;
 
     fn check_reply(&self, received: Received<'_>) -> Result<A, Rejection>;
+
+    /// [`wanted`](Self::wanted), for a contract that adds to `A`'s own and does not replace it.
+    fn wanted_beside(&self, _of_type: &dyn Fn() -> Result<Wanted, SetupError>) -> Result<Wanted, SetupError> {
+        self.wanted()
+    }
+
+    /// Whether a reply with these calls is for `A`'s own contract to check.
+    fn leaves_to_type(&self, _calls: &[Call]) -> bool {
+        false
+    }
 }
 
 /// Asks for an `A`: by a run-time contract if there is one, and otherwise by that of the type.
@@ -46,7 +56,7 @@ impl<A> ContractSource<A> {
     where
         A: Answer<C>,
     {
-        self.0.as_ref().map_or_else(|| A::wanted(ctx), |contract| contract.wanted())
+        self.0.as_ref().map_or_else(|| A::wanted(ctx), |contract| contract.wanted_beside(&|| A::wanted(ctx)))
     }
 
     /// Checks `reply` as it was asked for, or if that is not known, in the form that fits. Gives
@@ -59,7 +69,8 @@ impl<A> ContractSource<A> {
         let items = |wrapped| if wrapped { &wrapped_items } else { &bare_items };
         let check = |wrapped| {
             let received = Received { reply, wrapped, limits, rejected_items: Some(items(wrapped)) };
-            self.0.as_ref().map_or_else(|| A::check_reply(received, ctx), |contract| contract.check_reply(received))
+            let contract = self.0.as_ref().filter(|contract| !contract.leaves_to_type(reply.calls()));
+            contract.map_or_else(|| A::check_reply(received, ctx), |contract| contract.check_reply(received))
         };
         let any_looks_wrapped = || match reply.calls() {
             [] => looks_wrapped(reply.text()),

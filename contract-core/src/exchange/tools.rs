@@ -29,24 +29,27 @@ pub trait Toolbox<C: ?Sized = ()>: ToolSet {
     fn read(index: usize, payload: Payload<'_>, ctx: &C) -> Option<Result<Self, Rejection>>;
 }
 
-/// A call that has passed its tool's contract.
+/// A call that has passed its tool's contract. `N` holds its name: a `String` in a
+/// [turn](super::ToolList::turn), whose tools may be known only at run time.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Called<T> {
+pub struct Called<T, N = &'static str> {
     /// The provider's id for the call.
     pub id: String,
     /// The tool's name.
-    pub name: &'static str,
+    pub name: N,
     /// The tool, with its arguments.
     pub tool: T,
 }
 
-impl<T> Called<T> {
+impl<T, N: AsRef<str>> Called<T, N> {
     /// The answer to this call, for the next turn.
     pub fn result(&self, content: impl Into<String>) -> ToolResult {
-        ToolResult::new(&self.id, self.name, content)
+        ToolResult::new(&self.id, self.name.as_ref(), content)
     }
+}
 
+impl<T> Called<T> {
     /// Checks a call against the tool that it names, if there is one.
     fn read<C: ?Sized>(call: &Call, payload: Payload<'_>, ctx: &C) -> Option<Result<Self, Rejection>>
     where
@@ -128,7 +131,7 @@ pub(super) fn check_one<T>(
 }
 
 /// Checks every call of a turn. The paths of faults start with the index of their call.
-fn check_all<T>(
+pub(super) fn check_all<T>(
     received: Received<'_>,
     names: &[&str],
     of_the_turn: Option<Fault>,
@@ -175,7 +178,7 @@ fn check_all<T>(
     Err(failed.into_iter().fold(whole, |whole, (omitted, kinds)| whole.omitting(omitted, kinds)))
 }
 
-fn check_call<T>(
+pub(super) fn check_call<T>(
     received: Received<'_>,
     call: &Call,
     stop: Stop,

@@ -2,13 +2,14 @@
 
 use std::borrow::Borrow;
 use std::io;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::lines::Lines;
 use super::{Case, ReplayError, Report};
 use crate::decode::Limits;
-use crate::exchange::{Answer, ContractSource};
+use crate::exchange::{Answer, Ask, ContractSource};
 
 /// Runs a journal or a file of cases as a regression test, with no model. It fails if an outcome
 /// has changed, if a line cannot be read, if a typed case names another contract, or if no case is
@@ -119,6 +120,12 @@ impl Cases {
     /// the case, which is dropped before the next is read.
     pub fn replay_each<A: Answer<C>, C>(&self, context: impl FnMut(&Case) -> C) -> Report {
         self.replay_question::<A, C, C>(&ContractSource::OF_TYPE, context)
+    }
+
+    /// [`replay`](Self::replay), against what `request` asks for and with its context. This serves
+    /// where no type tells that, as for a [turn](crate::ToolList::turn). Nothing is sent.
+    pub fn replay_request<A: Answer<X::Target>, X: Deref, V, F>(&self, request: &Ask<A, X, V, F>) -> Report {
+        self.replay_question::<A, X::Target, &X::Target>(&request.question, |_| &*request.context)
     }
 
     pub(crate) fn replay_question<A: Answer<C>, C: ?Sized, B: Borrow<C>>(

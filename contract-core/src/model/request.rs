@@ -40,6 +40,14 @@ pub enum Wanted {
     Call(Vec<Definition>),
     /// One call or more.
     Calls(Vec<Definition>),
+    /// Prose, or any calls of these tools.
+    #[non_exhaustive]
+    Turn {
+        /// There may be none.
+        tools: Vec<Definition>,
+        /// The name of the one among them that gives the final answer, and must be called alone.
+        answer: Option<String>,
+    },
 }
 
 impl Wanted {
@@ -47,7 +55,7 @@ impl Wanted {
     pub fn definitions(&self) -> &[Definition] {
         match self {
             Self::Value(definition) => std::slice::from_ref(definition),
-            Self::Call(tools) | Self::Calls(tools) => tools,
+            Self::Call(tools) | Self::Calls(tools) | Self::Turn { tools, .. } => tools,
         }
     }
 
@@ -63,6 +71,10 @@ impl Wanted {
             Self::Value(definition) => format!("Answer by calling the tool {}, exactly once.", definition.name),
             Self::Call(_) => "Answer by calling exactly one of the tools.".to_owned(),
             Self::Calls(_) => "Answer by calling one or more of the tools.".to_owned(),
+            Self::Turn { answer: None, .. } => String::new(),
+            Self::Turn { answer: Some(name), .. } => {
+                format!("Give your final answer by calling the tool {name}, with no other call beside it.")
+            }
         };
         // Examples go in the prompt and not in turns, as Gemini refuses a call in the history that lacks its signature.
         for definition in self.definitions() {
@@ -72,7 +84,7 @@ impl Wanted {
                 prompt += &format!("\n\nFor the message {input}, call {name} with:\n{reply}");
             }
         }
-        prompt
+        prompt.trim_start().to_owned()
     }
 }
 

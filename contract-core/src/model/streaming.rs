@@ -5,7 +5,7 @@ use std::task::{Context, Poll};
 
 use futures_core::Stream;
 
-use super::{BoxError, Call, Model, NoFallback, Reply, Request, Script, Turn, Usage};
+use super::{BoxError, Call, Model, NoFallback, Reply, Request, Script, Turn, Usage, Wanted};
 use crate::report::Stop;
 
 /// One piece of a streamed reply.
@@ -19,6 +19,9 @@ pub enum Delta {
     Begin(Reply),
     /// More of the answer: its text, or the arguments of its call.
     Text(String),
+    /// More of the prose of a [turn](crate::ToolList::turn), which may come between its calls.
+    /// Before any call, `Text` means the same.
+    Prose(String),
     /// Why the model stopped. A stream that never says is an error. Once it is known, the reply is
     /// read to its end, so send it before any text that came with it.
     Stop(Stop),
@@ -109,16 +112,19 @@ impl<M: StreamModel> AsyncStreamModel for Ready<M> {
 type Scripted = std::vec::IntoIter<Result<Delta, BoxError>>;
 
 /// A whole reply in pieces about the size of tokens.
-fn in_pieces(reply: Result<Reply, BoxError>) -> Scripted {
+fn in_pieces(request: &Request, reply: Result<Reply, BoxError>) -> Scripted {
     let mut deltas = Vec::new();
+    let pieces = |text: &str| text.chars().collect::<Vec<_>>().chunks(4).map(String::from_iter).collect::<Vec<_>>();
     if let Ok(reply) = &reply {
+        if matches!(request.wanted, Wanted::Turn { .. }) && !reply.calls().is_empty() {
+            deltas.extend(pieces(reply.text()).into_iter().map(Delta::Prose).map(Ok));
+        }
         let mut begun = Reply { turn: Turn::default(), ..reply.clone() };
         let calls = reply.calls().iter().map(|call| (Some(Call::new(&call.id, &call.name, "")), &*call.arguments));
         for (call, answer) in calls.chain(reply.calls().is_empty().then(|| (None, reply.text()))) {
             begun.turn.calls = Vec::from_iter(call);
             deltas.push(Ok(Delta::Begin(begun.clone())));
-            let answer: Vec<_> = answer.chars().collect();
-            deltas.extend(answer.chunks(4).map(|piece| Ok(Delta::Text(piece.iter().collect()))));
+            deltas.extend(pieces(answer).into_iter().map(Delta::Text).map(Ok));
         }
     }
     deltas.push(reply.map(Delta::Done));
@@ -132,7 +138,7 @@ macro_rules! streamed_in_pieces {
             type Deltas = Scripted;
 
             fn stream(&mut self, request: &Request) -> Scripted {
-                in_pieces(self.call(request))
+                in_pieces(request, self.call(request))
             }
         }
 

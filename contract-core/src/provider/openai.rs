@@ -31,19 +31,28 @@ pub const ERROR_CODES: ErrorCodes = ErrorCodes {
     statuses: &[("rate_limit_exceeded", 429), ("slow_down", 429), ("server_error", 500)],
 };
 
-/// Gives every call an id, and an object as its arguments: they go as text, but llama.cpp, Ollama and
-/// vLLM parse them.
+/// Gives every call an id, a name that a tool could have, and an object as its arguments: they go as
+/// text, but llama.cpp, Ollama and vLLM parse them.
 pub fn mend_history(messages: &mut [Cow<'_, Message>], rewrite: RewriteCalls) {
     let is_not_object = |call: &Call| call.object().is_none();
-    for message in &mut *messages {
-        if matches!(&**message, Message::Assistant(turn) if turn.calls.iter().any(is_not_object))
+    let is_misnamed = |call: &Call| {
+        !(1..=64).contains(&call.name.len())
+            || !call.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+    };
+    // Results are matched to calls by name, so this comes before any name changes.
+    add_call_ids(messages, rewrite);
+    for message in messages {
+        if matches!(&**message, Message::Assistant(turn) if turn.calls.iter().any(|call| is_not_object(call) || is_misnamed(call)))
             && let Message::Assistant(turn) = message.to_mut()
         {
             turn.calls.iter_mut().filter(|call| is_not_object(call)).for_each(|call| call.arguments = "{}".to_owned());
+            turn.calls
+                .iter_mut()
+                .filter(|call| is_misnamed(call))
+                .for_each(|call| call.name = "unknown_tool".to_owned());
             update_native(turn, rewrite);
         }
     }
-    add_call_ids(messages, rewrite);
 }
 
 pub fn data_url(media_type: &str, data: &[u8]) -> String {

@@ -30,6 +30,18 @@ impl Arriving {
         self.reply = next;
     }
 
+    /// [`begin`](Self::begin) for a call of a turn, which discards nothing.
+    pub fn begin_beside(&mut self, next: Reply) {
+        let prose = std::mem::take(&mut self.reply.turn.text);
+        self.begin(next);
+        self.reply.turn.text = prose;
+    }
+
+    pub fn push_prose(&mut self, text: &str) {
+        self.reply.turn.text.push_str(text);
+        self.bytes += text.len();
+    }
+
     /// Adds to the arguments of the last call, or else to the text.
     pub fn push(&mut self, text: &str) {
         let turn = &mut self.reply.turn;

@@ -116,15 +116,16 @@ impl<T: Decode<X::Target>, X: Deref> Checker<T, X> {
 
     /// What `watch` has to show that is new. Call it after each push: it paces its own work.
     pub fn watch<W: Watch<T, X::Target>>(&self, watch: &mut W) -> Vec<W::Progress> {
-        self.look(watch, false)
+        self.look::<T, W>(watch, false)
     }
 
     /// [`watch`](Self::watch) without the pacing. Call it once when the stream has ended.
     pub fn flush<W: Watch<T, X::Target>>(&self, watch: &mut W) -> Vec<W::Progress> {
-        self.look(watch, true)
+        self.look::<T, W>(watch, true)
     }
 
-    fn look<W: Watch<T, X::Target>>(&self, watch: &mut W, at_once: bool) -> Vec<W::Progress> {
+    /// `A` is `T`, or a turn whose final answer is a `T`.
+    pub(super) fn look<A, W: Watch<A, X::Target>>(&self, watch: &mut W, at_once: bool) -> Vec<W::Progress> {
         let Self { text, context, limits, wrapped, .. } = self;
         watch.look(&Prefix { text, context: &**context, limits, wrapped: *wrapped, at_once })
     }

@@ -7,12 +7,15 @@ mod arriving;
 mod checker;
 mod drive;
 mod events;
+mod turn;
 mod watch;
 
 pub use crate::decode::partial::{Draft, Partial, Preview};
 pub use crate::model::{AsyncStreamModel, BoxAsyncStreamModel, BoxStreamModel, Delta, StreamModel};
 pub use checker::Checker;
+pub use drive::Streamable;
 pub use events::Event;
+pub use turn::{TurnProgress, TurnWatch};
 pub use watch::{Items, Provisional, Text, Views, Watch};
 
 /// Tells when a text has grown enough to be read again: by a fortieth. The lengths that are read

@@ -8,7 +8,7 @@ use crate::decode::Limits;
 use crate::decode::partial::{Draft, Preview, draw};
 use crate::decode::shape::wrapper::read_root;
 
-/// A way to follow a reply: [`Text`], [`Views`] or [`Items`].
+/// A way to follow a reply: [`Text`], [`Views`], [`Items`] or [`TurnWatch`](super::TurnWatch).
 pub trait Watch<T, C: ?Sized = ()> {
     /// One step of progress.
     type Progress;
@@ -19,6 +19,18 @@ pub trait Watch<T, C: ?Sized = ()> {
     /// Forgets the reply so far, to follow another.
     #[doc(hidden)]
     fn restart(&mut self);
+
+    /// More of a turn's prose.
+    #[doc(hidden)]
+    fn said(&mut self, _prose: String) -> Option<Self::Progress> {
+        None
+    }
+
+    /// A turn's call is complete. `alone` is the outcome of a turn with only that call.
+    #[doc(hidden)]
+    fn called(&mut self, _index: usize, _alone: T) -> Option<Self::Progress> {
+        None
+    }
 }
 
 /// The start of a reply.
@@ -69,6 +81,10 @@ impl<T, C: ?Sized> Watch<T, C> for Text {
 
     fn restart(&mut self) {
         self.seen = 0;
+    }
+
+    fn said(&mut self, prose: String) -> Option<String> {
+        Some(prose)
     }
 }
 
@@ -212,8 +228,8 @@ impl<T: Preview<C>, C: ?Sized, L: List> Watch<T, C> for Items<T::View, L> {
 /// An item that has passed its own checks, in a reply that may yet be rejected.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Provisional<I> {
-    index: usize,
-    item: I,
+    pub(super) index: usize,
+    pub(super) item: I,
 }
 
 impl<I> Provisional<I> {

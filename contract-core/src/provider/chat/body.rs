@@ -32,7 +32,7 @@ pub fn write(mut plan: Plan<'_>, server: &Chat) -> Body {
         });
         body.set("tools", tools.collect::<Value>());
         // llama.cpp reads a named choice as `auto`.
-        body.set("tool_choice", "required");
+        body.set("tool_choice", if plan.must_call { "required" } else { "auto" });
         body.set("parallel_tool_calls", plan.parallel_calls);
     }
     if let Some(system) = plan.system {
@@ -94,6 +94,7 @@ fn rewrite_calls(messages: &mut [Value], calls: &mut Iter<'_, Call>) {
             Some(Value::Object(function)) => function,
             _ => written,
         };
+        function.insert("name".to_owned(), call.name.as_str().into());
         function.insert("arguments".to_owned(), call.arguments.as_str().into());
     }
 }

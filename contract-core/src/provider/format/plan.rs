@@ -36,8 +36,10 @@ pub struct Plan<'r> {
     pub max_tokens: Option<u32>,
     /// The schema of the reply's text, if structured output is asked for.
     pub output: Option<NamedSchema<'r>>,
-    /// The tools, if the model must answer by calling.
+    /// The tools, if any are offered.
     pub tools: Vec<NamedSchema<'r>>,
+    /// Whether the model must call one. If not, it may answer in prose.
+    pub must_call: bool,
     /// Whether it may make more than one call.
     pub parallel_calls: bool,
     /// Whether the response is to be streamed.
@@ -49,12 +51,13 @@ impl<'r> Plan<'r> {
         let (examples, history) = request.messages.split_at_checked(request.example_turns).unwrap_or_default();
         let mut plan = Self {
             model,
-            system: Some(request.system_as(AnswerForm::of(request, mode).0)).filter(|system| !is_blank(system)),
+            system: Some(request.system_as(AnswerForm::of(request, mode).asked)).filter(|system| !is_blank(system)),
             messages: examples.iter().chain(history).map(Cow::Borrowed).collect(),
             max_tokens: request.max_tokens,
             output: None,
             tools: Vec::new(),
-            parallel_calls: matches!(request.wanted, Wanted::Calls(_)),
+            must_call: !matches!(request.wanted, Wanted::Turn { .. }),
+            parallel_calls: matches!(request.wanted, Wanted::Calls(_) | Wanted::Turn { .. }),
             stream: false,
         };
         match (&request.wanted, mode) {
@@ -106,20 +109,25 @@ impl NamedSchema<'_> {
 
 /// How the answer was asked for. Its reply is marked with this, so that the check looks in the right place.
 #[derive(Clone, Copy, Default)]
-pub struct AnswerForm(RequestedForm);
+pub struct AnswerForm {
+    asked: RequestedForm,
+    /// Whether prose is wanted beside any calls.
+    pub(super) is_turn: bool,
+}
 
 impl AnswerForm {
     pub fn of(request: &Request, mode: Mode) -> Self {
         let as_call = mode == Mode::Tool || !matches!(request.wanted(), Wanted::Value(_));
-        Self(RequestedForm { as_call, wrapped: Some(as_call || mode == Mode::Native) })
+        let asked = RequestedForm { as_call, wrapped: Some(as_call || mode == Mode::Native) };
+        Self { asked, is_turn: matches!(request.wanted(), Wanted::Turn { .. }) }
     }
 
     #[cfg(feature = "sse")]
     pub fn is_call(self) -> bool {
-        self.0.as_call
+        self.asked.as_call
     }
 
     pub fn mark(self, reply: Reply) -> Reply {
-        Reply { asked: self.0, ..reply }
+        Reply { asked: self.asked, ..reply }
     }
 }

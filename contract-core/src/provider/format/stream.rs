@@ -55,11 +55,20 @@ impl Sink {
 
     /// More of the reply's text. Leave out any thinking.
     pub fn text(&mut self, text: &str) {
+        self.prose(text);
         if !self.form.is_call() && !text.is_empty() {
             if !self.in_answer {
                 self.begin(None);
             }
             self.pass_on(text);
+        }
+    }
+
+    /// Text that is no part of a contract's answer. Only a turn shows it.
+    pub(crate) fn prose(&mut self, text: &str) {
+        if self.form.is_turn && !text.is_empty() {
+            self.passed_on.push_str(text);
+            self.deltas.push(Delta::Prose(text.to_owned()));
         }
     }
 

@@ -17,7 +17,8 @@ pub fn write(plan: Plan<'_>) -> Body {
     if !plan.tools.is_empty() {
         let tools: Value = plan.tools.iter().map(|tool| tool.declaration("parametersJsonSchema")).collect();
         body.set("tools", json!([{ "functionDeclarations": tools }]));
-        body.set("toolConfig", json!({ "functionCallingConfig": { "mode": "ANY" } }));
+        let mode = if plan.must_call { "ANY" } else { "AUTO" };
+        body.set("toolConfig", json!({ "functionCallingConfig": { "mode": mode } }));
     }
     body.set("generationConfig", config);
     for message in &plan.messages {

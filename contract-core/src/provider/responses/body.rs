@@ -30,7 +30,7 @@ pub fn write(mut plan: Plan<'_>) -> Body {
             tool
         });
         body.set("tools", tools.collect::<Value>());
-        body.set("tool_choice", "required");
+        body.set("tool_choice", if plan.must_call { "required" } else { "auto" });
         body.set("parallel_tool_calls", plan.parallel_calls);
     }
     for message in &plan.messages {
@@ -73,6 +73,7 @@ fn rewrite_calls(items: &mut [Value], calls: &mut Iter<'_, Call>) {
     // Only an object has a `type`, so the indexing below cannot panic.
     for (item, call) in items.iter_mut().filter(|item| item["type"] == "function_call").zip(calls) {
         item["call_id"] = call.id.as_str().into();
+        item["name"] = call.name.as_str().into();
         item["arguments"] = call.arguments.as_str().into();
     }
 }

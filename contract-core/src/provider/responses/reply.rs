@@ -91,7 +91,7 @@ fn read_response(response: Response<'_>) -> Result<Reply, ProviderError> {
         (Some(status), Some(reason)) => Some(format!("{status}/{reason}")),
         (status, _) => status,
     };
-    let (mut reply, mut answers) = (Reply::new("", stop), 0);
+    let (mut reply, mut messages) = (Reply::new("", stop), Vec::new());
     for item in parse::<Vec<Item<'_>>>(output)? {
         reply.turn.calls.extend(item.call()?);
         if let Some(status @ ("incomplete" | "in_progress")) = item.status.as_deref() {
@@ -102,19 +102,18 @@ fn read_response(response: Response<'_>) -> Result<Reply, ProviderError> {
             if let Some(part) = parts.iter().find(|part| part.r#type == "refusal") {
                 reply.refusal = Some(part.refusal.clone().unwrap_or_default());
             }
-            if item.is_answer() {
-                reply.turn.text.extend((answers > 0).then_some('\n'));
-                answers += 1;
-                reply
-                    .turn
-                    .text
-                    .extend(parts.into_iter().filter(|part| part.r#type == "output_text").filter_map(|part| part.text));
-            }
+            let texts = parts.into_iter().filter(|part| part.r#type == "output_text").filter_map(|part| part.text);
+            messages.push((item.is_answer(), texts.collect::<String>()));
         }
     }
+    // Beside calls no text is the answer, and commentary too is prose for the user.
+    let has_calls = !reply.calls().is_empty();
+    let texts: Vec<_> =
+        messages.into_iter().filter_map(|(is_answer, text)| (is_answer || has_calls).then_some(text)).collect();
+    reply.turn.text = texts.join("\n");
     if reply.refusal.is_some() {
         reply.stop = Stop::new(StopClass::Declined, reply.stop.as_str().to_owned());
-    } else if answers > 1 && reply.calls().is_empty() && reply.stop.is_clean() {
+    } else if texts.len() > 1 && !has_calls && reply.stop.is_clean() {
         reply.stop = several_answers();
     }
     reply.turn.native = native(NAME, output.to_owned());

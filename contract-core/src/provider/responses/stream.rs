@@ -54,6 +54,7 @@ impl Events for Response {
                 }
             }
             ("response.output_text.delta", _) if !self.in_commentary => sink.text(&delta()?),
+            ("response.output_text.delta", _) => sink.prose(&delta()?),
             ("response.function_call_arguments.delta", _) => sink.arguments(&delta()?),
             ("response.completed" | "response.incomplete" | "response.failed", _) => {
                 let mut reply = read(event.response.map_or("{}", RawValue::get));
