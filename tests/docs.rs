@@ -15,6 +15,7 @@ pages! {
     Adopting: "docs/adopting.md"
     Contracts: "docs/contracts.md"
     Documents: "docs/documents.md"
+    Dynamic: "docs/dynamic.md"
     Exchange: "docs/exchange.md"
     Faults: "docs/faults.md"
     Grounding: "docs/grounding.md"

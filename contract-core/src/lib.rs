@@ -37,6 +37,7 @@
 //! | be generic over contracts | the bound [`ContextFree`] |
 //! | wrap or box a model | [`exchange::Model`] |
 //! | find every item in a long document | `Contract::extract`, with the feature `documents` |
+//! | use a JSON Schema that is known only at run time | `Dynamic`, with the feature `jsonschema` |
 //! | offer tools | the trait [`Tools`](trait@Tools) |
 //! | talk to a provider | `http::Client` with the feature `http`, or else [`provider::Wire`] |
 //! | show a reply as it arrives | [`stream`] |
@@ -47,6 +48,8 @@ mod api;
 mod decode;
 #[cfg(feature = "documents")]
 pub mod documents;
+#[cfg(feature = "jsonschema")]
+mod dynamic;
 pub mod exchange;
 mod grounding;
 #[cfg(feature = "http")]
@@ -107,6 +110,8 @@ pub use api::{ContextFree, Contract, Tools};
 pub use contract_derive::Contract;
 pub use contract_derive::Tools;
 pub use decode::{Decode, Limits};
+#[cfg(feature = "jsonschema")]
+pub use dynamic::{Dynamic, DynamicError};
 pub use exchange::{Accepted, Call, Called, Error, Message, Part, Policy, Refusal, Reply, Request, Script, Usage};
 pub use grounding::{Location, Quote, Source};
 pub use journal::Journal;

@@ -1,10 +1,10 @@
-//! Our check and an independent validator, given our schema, reach the same verdict.
+//! Our check and an independent validator, given our schema, reach the same verdict. So does a `Dynamic` of it.
 //!
 //! `CONTRACT_CASES=1000000` sets the number of documents, and `--nocapture` shows the tally.
 
 use std::collections::BTreeMap;
 
-use contract_core::{Code, Contract, Fault, Segment};
+use contract_core::{Code, Contract, Dynamic, Fault, Segment};
 use fastrand::Rng;
 use serde_json::Value;
 
@@ -64,6 +64,7 @@ impl Agreement {
         name: &str,
         facts: &Facts,
         generator: &Generator,
+        dynamic: &Dynamic,
         rng: &mut Rng,
     ) -> Result<&'static str, String> {
         let mut document = generator.valid(rng);
@@ -78,6 +79,12 @@ impl Agreement {
             && *ours != theirs
         {
             return Err(format!("{text} is {ours:?}, and to serde {theirs:?}"));
+        }
+        // With this, the reasons below are also the only ones for which a `Dynamic` differs from its type.
+        for text in [&text, &other] {
+            if dynamic.check(text, "stop").is_ok() != generator.validator.is_valid(&document) {
+                return Err(format!("`Dynamic` and the validator differ on {text}"));
+            }
         }
         match (ours, generator.validator.validate(&document)) {
             (Ok(_), Ok(())) => Ok("both accept"),
@@ -95,9 +102,10 @@ impl Agreement {
 impl Visitor for Agreement {
     fn visit<T: Sample>(&mut self, name: &'static str, facts: &Facts) {
         let generator = Generator::new(T::schema_with(facts).as_value());
+        let dynamic = Dynamic::new(T::contract_name(), T::schema_with(facts)).unwrap();
         let (mut accepted, mut rejected) = (0, 0);
         for seed in 0..self.each {
-            match Self::judge::<T>(name, facts, &generator, &mut Rng::with_seed(seed as u64)) {
+            match Self::judge::<T>(name, facts, &generator, &dynamic, &mut Rng::with_seed(seed as u64)) {
                 Ok(verdict) => {
                     *self.tally.entry(verdict).or_default() += 1;
                     accepted += usize::from(verdict == "both accept");

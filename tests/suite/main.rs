@@ -11,6 +11,7 @@ mod cost;
 mod cut_replies;
 mod dialects;
 mod documents_as_saved;
+mod dynamic;
 mod exchange;
 mod extract;
 mod facts;

@@ -13,47 +13,78 @@ use super::rules::unique;
 use crate::json::Lexer;
 use crate::report::Code;
 use crate::report::text::{one_line, quoted, with_list};
-use crate::schema::children;
 use crate::schema::phrase::phrase;
+
+/// The regex crate's own limit on the size of a compiled pattern.
+pub(crate) const PATTERN_BYTES: usize = 10 << 20;
 
 pub(crate) struct Judge {
     validator: Validator,
-    schema: &'static Value,
-    /// Every key that the schema requires, since a fault's place borrows the key that is missing.
-    required: BTreeSet<&'static str>,
+    schema: Value,
+}
+
+/// How much is said of a value that fails. Listing errors can cost far more than the verdict.
+#[derive(Clone, Copy)]
+pub(crate) enum Detail {
+    All,
+    First,
+    Verdict,
 }
 
 impl Judge {
     /// Formats are asserted, and no `$ref` is fetched. Patterns run in linear time, so one that needs
-    /// look-around or a back-reference is an error here.
-    pub fn new(schema: &'static Value) -> Result<Self, String> {
+    /// look-around or a back-reference is an error here, as is one that compiles to over `pattern_bytes`.
+    pub fn new(schema: Value, pattern_bytes: usize) -> Result<Self, String> {
         let options = jsonschema::options().offline().should_validate_formats(true);
-        let validator = options.with_pattern_options(PatternOptions::regex()).build(schema);
-        let validator = validator.map_err(|error| one_line(error, 300).to_string())?;
-        let (mut required, mut pending) = (BTreeSet::new(), vec![schema]);
-        while let Some(schema) = pending.pop() {
-            required.extend(schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str));
-            pending.extend(children(schema).map(|(_, child)| child));
-        }
-        Ok(Self { validator, schema, required })
+        let validator = options.with_pattern_options(PatternOptions::regex().size_limit(pattern_bytes)).build(&schema);
+        let validator = validator.map_err(|error| {
+            let advice = match error.kind() {
+                Error::Format { format } if format == "regex" => {
+                    "; a pattern must be of modest size, with no look-around or back-reference"
+                }
+                _ => "",
+            };
+            format!("at #{}, {}{advice}", one_line(error.instance_path(), 200), one_line(&error, 300))
+        })?;
+        Ok(Self { validator, schema })
     }
 
     /// Consumes a value, and reports what is wrong with it. Syntax, limits and duplicate keys come first.
     pub fn passes(&self, cursor: &mut Cursor<'_>) -> bool {
-        let (at, mark) = (cursor.json.pos(), cursor.mark());
+        let at = cursor.json.pos();
         let Some(value) = Plain::<Value>::NEW.read_clean(cursor, &()) else { return false };
-        if self.validator.is_valid(&value) {
-            return true;
+        self.accepts(&value) || {
+            self.explain(cursor, at, &value, Detail::All);
+            false
         }
+    }
+
+    pub fn accepts(&self, value: &Value) -> bool {
+        self.validator.is_valid(value)
+    }
+
+    /// Reports why `value`, whose text is at `at`, is not accepted.
+    #[cold]
+    pub fn explain(&self, cursor: &mut Cursor<'_>, at: usize, value: &Value, detail: Detail) {
+        let mark = cursor.mark();
+        let errors: Vec<_> = match detail {
+            Detail::All => self.validator.iter_errors(value).collect(),
+            Detail::First => self.validator.validate(value).err().into_iter().collect(),
+            Detail::Verdict => Vec::new(),
+        };
         // Each fault costs a scan of the text, so there are no more than can be stored.
-        let mut room = cursor.limits.faults;
-        for error in self.validator.iter_errors(&value).take(room) {
-            self.report(cursor, at, &error, &mut room);
+        let (mut room, mut errors) = (cursor.limits.faults, errors.iter());
+        while room > 0
+            && let Some(error) = errors.next()
+        {
+            self.report(cursor, at, error, &mut room);
         }
         if cursor.clean_since(mark) {
             cursor.expected(at, Code::NotAllowed, "a value that meets the schema");
         }
-        false
+        if !cursor.faults.is_empty() && !cursor.backtracking.on_trial {
+            cursor.faults.omit(errors.len());
+        }
     }
 
     /// `root` is the offset of the whole value that was judged.
@@ -75,8 +106,10 @@ impl Judge {
                 let name = property.as_str().unwrap_or_default();
                 let mut scan = cursor.json.fork(at);
                 scan.skip();
-                let place = Place { at, key: self.required.get(name).copied(), rank: scan.pos().saturating_sub(1) };
-                cursor.fault(place, Code::MissingField, |_| format!("the required key {} is missing", quoted(name)));
+                let place = Place { at, key: None, rank: scan.pos().saturating_sub(1) };
+                cursor.fault_at_key(place, Some(name.to_owned().into()), Code::MissingField, |_| {
+                    format!("the required key {} is missing", quoted(name))
+                });
             }
             Error::AdditionalProperties { unexpected } | Error::UnevaluatedProperties { unexpected } => {
                 let keys = error.schema_path().as_str().rsplit_once('/');
@@ -105,14 +138,7 @@ fn child(json: &Lexer<'_>, at: usize, step: &str) -> Option<usize> {
     if json.byte(at) == b'{' {
         return json.members(at).find(|(key, _)| key == step).map(|(_, value)| value);
     }
-    let mut scan = json.fork(at);
-    scan.open()?;
-    scan.more(true, b']').then_some(())?;
-    for _ in 0..step.parse::<usize>().ok()? {
-        scan.skip();
-        scan.more(false, b']').then_some(())?;
-    }
-    Some(scan.pos())
+    json.items(at).nth(step.parse().ok()?)
 }
 
 /// Whether the errors of one `form` of a `union` show that it was not meant: its type, name or tag is another.

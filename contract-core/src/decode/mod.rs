@@ -19,7 +19,7 @@ mod halt;
 pub(crate) mod hints;
 pub(crate) mod identity;
 #[cfg(feature = "jsonschema")]
-mod judge;
+pub(crate) mod judge;
 mod limits;
 pub(crate) mod partial;
 pub(crate) mod reader;

@@ -56,5 +56,5 @@ fn is_unfinished(text: &str) -> bool {
 /// Whether an answer could leave items out and still pass.
 fn holds_a_list(wanted: &Wanted) -> bool {
     matches!(wanted, Wanted::Calls(_))
-        || wanted.definitions().iter().any(|definition| can_lose_items(definition.schema().as_value()))
+        || wanted.definitions().iter().any(|definition| can_lose_items(definition.described.annotated.as_value()))
 }

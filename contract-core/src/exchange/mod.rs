@@ -37,5 +37,7 @@ pub(crate) use outcome::Unfinished;
 pub use outcome::{Accepted, Attempt, Error, Evidence, Failure, Refusal};
 pub use policy::Policy;
 pub(crate) use source::ContractSource;
+#[cfg(feature = "jsonschema")]
+pub(crate) use source::RunTimeContract;
 pub use tools::{Called, Calls, ToolSet, Toolbox};
 pub use verify::{Awaited, Direct, NoVerify, Verify, VerifyAsync};

@@ -60,6 +60,11 @@ fn layout(keyword: &str) -> Option<(Role, Holds)> {
     })
 }
 
+#[cfg(feature = "jsonschema")]
+pub(crate) fn holds_schemas(keyword: &str) -> bool {
+    layout(keyword).is_some()
+}
+
 /// The children that one keyword holds. `$value` is a `&Value` or a `&mut Value`, which no function
 /// can be generic over.
 macro_rules! held {

@@ -54,6 +54,12 @@ impl Described {
         }
     }
 
+    /// For a schema that was `given` at run time. The prompt and the dialects read `annotated` in its place.
+    #[cfg(feature = "jsonschema")]
+    pub fn standing_for(given: Schema, annotated: Schema) -> Self {
+        Self { schema: given.into(), ..Self::new(annotated, None) }
+    }
+
     pub fn schema(&self) -> &Schema {
         self.schema.get_or_init(|| public(self.annotated.clone()))
     }

@@ -22,6 +22,8 @@ mod shrink;
 mod walk;
 
 pub(crate) use bounds::{Interval, Measure};
+#[cfg(feature = "jsonschema")]
+pub(crate) use children::holds_schemas;
 pub(crate) use children::{Position, Role, Step, children, children_mut, children_under};
 pub(crate) use described::{Described, ORDER, PATCH};
 pub use doc::{Doc, documented};

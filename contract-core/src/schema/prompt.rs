@@ -1,10 +1,15 @@
 //! The prompt: a short list of fields. A small model that is shown a schema tends to echo it.
 
+use std::collections::BTreeSet;
+
 use schemars::Schema;
 use serde_json::Value;
 
 use super::phrase::{order_sentences, phrases};
 use super::{ORDER, children, children_under};
+
+const ANY: &str = "any JSON";
+const NOTHING: &str = "never allowed";
 
 /// The instructions for a reply that follows `schema`.
 pub(crate) fn prompt(schema: &Schema) -> String {
@@ -27,6 +32,9 @@ pub(crate) fn prompt(schema: &Schema) -> String {
     }
     match root["properties"].as_object() {
         Some(keys) if keys.is_empty() => text += " It has no keys.",
+        Some(_) if subschemas(root, "allOf").chain([root]).any(|part| reference(part).is_some()) => {
+            text += &format!(" It is: {}. Its own keys:", summary(root));
+        }
         Some(_) => text += " Its keys:",
         None => {
             text += &format!(" It is: {}", summary(root));
@@ -68,8 +76,15 @@ fn title_and_description(schema: &Value) -> Option<String> {
 /// Writes a line for each property, tuple item and form of a union.
 fn write_parts(text: &mut String, schema: &Value, indent: usize) {
     let line = format!("\n{:indent$}", "");
+    let required: BTreeSet<_> = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
     for (key, field) in children(schema).filter_map(|(step, child)| Some((step.property()?, child))) {
-        write_entry(text, &format!("{line}- {}", Value::from(key)), field, indent + 2);
+        // Where null is allowed, that already tells the model how to give no value.
+        let says_so = |summary: String| summary.ends_with("null") || summary == ANY || summary == NOTHING;
+        let optional = if required.contains(key) || says_so(summary(field)) { "" } else { ", optional" };
+        write_entry(text, &format!("{line}- {}{optional}", Value::from(key)), field, indent + 2);
+    }
+    for part in subschemas(schema, "allOf") {
+        write_parts(text, part, indent);
     }
     for sentence in order_sentences(&schema[ORDER]) {
         *text += &format!("{line}{sentence}");
@@ -87,6 +102,9 @@ fn write_parts(text: &mut String, schema: &Value, indent: usize) {
 
 /// The type and its bounds, such as `integer, at least 1, or null`.
 fn summary(schema: &Value) -> String {
+    if *schema == false {
+        return NOTHING.to_owned();
+    }
     let types: Vec<_> = schema["type"]
         .as_str()
         .into_iter()
@@ -96,13 +114,15 @@ fn summary(schema: &Value) -> String {
     let named = types.iter().copied().filter(|&name| name != "null").collect::<Vec<_>>().join(" or ");
 
     let mut parts = Vec::new();
+    let of_type = |target: &str| format!("of type {}", target.rsplit('/').next().unwrap_or_default());
     if let Some(target) = reference(schema) {
-        parts.push(format!("of type {}", target.rsplit('/').next().unwrap_or_default()));
+        parts.push(of_type(target));
     } else if forms(schema).next().is_some() {
         parts.push("one of these forms".to_owned());
     } else if !named.is_empty() && schema.get("enum").is_none() && schema.get("const").is_none() {
         parts.push(named);
     }
+    parts.extend(subschemas(schema, "allOf").filter_map(reference).map(of_type));
     parts.extend(phrases(schema));
     if let Some(element) = element(schema) {
         let noun = if types.contains(&"array") { "item" } else { "value" };
@@ -110,7 +130,7 @@ fn summary(schema: &Value) -> String {
     }
     match (parts.is_empty(), nullable) {
         (true, true) => "null".to_owned(),
-        (true, false) => "any JSON".to_owned(),
+        (true, false) => ANY.to_owned(),
         (false, true) => parts.join(", ") + ", or null",
         (false, false) => parts.join(", "),
     }

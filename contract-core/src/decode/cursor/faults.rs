@@ -1,6 +1,8 @@
 //! The faults found so far. Each is noted with its offset, and paths are worked out at the end, so a
 //! valid reply never pays for them.
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
 use crate::json::Locator;
@@ -27,6 +29,8 @@ impl From<usize> for Place {
 
 struct Finding {
     place: Place,
+    /// The key of the place, or one that is known only at run time.
+    key: Option<Cow<'static, str>>,
     /// Worked out from the place when reading is over, unless it is known.
     path: Option<Path>,
     code: Code,
@@ -53,11 +57,11 @@ impl FaultLog {
     }
 
     /// Logs a fault, and gives its index if it is to be stored.
-    pub(super) fn log(&mut self, place: Place, code: Code) -> Option<usize> {
+    pub(super) fn log(&mut self, place: Place, key: Option<&str>, code: Code) -> Option<usize> {
         let index = self.stored.partition_point(|finding| finding.place.rank <= place.rank);
         // Two rules can come upon the same thing, as `non_empty` and `quote_from` do on a blank quote.
         let mut nearby = self.stored[..index].iter().rev().take_while(|found| found.place.rank >= place.at);
-        let same = |found: &Finding| found.code == code && (found.place.at, found.place.key) == (place.at, place.key);
+        let same = |found: &Finding| found.code == code && (found.place.at, found.key.as_deref()) == (place.at, key);
         if code != Code::Rule && nearby.any(same) {
             return None;
         }
@@ -66,9 +70,22 @@ impl FaultLog {
         (index < self.cap).then_some(index)
     }
 
-    pub(super) fn store(&mut self, index: usize, place: Place, code: Code, message: String) {
-        self.stored.insert(index, Finding { place, path: None, code, message });
+    pub(super) fn store(
+        &mut self,
+        index: usize,
+        place: Place,
+        key: Option<Cow<'static, str>>,
+        code: Code,
+        message: String,
+    ) {
+        self.stored.insert(index, Finding { place, key, path: None, code, message });
         self.stored.truncate(self.cap);
+    }
+
+    /// Counts faults that are of a kind already logged, and were not looked into.
+    #[cfg(feature = "jsonschema")]
+    pub fn omit(&mut self, count: usize) {
+        self.logged += count;
     }
 
     /// Takes over the faults of the item at `at`.
@@ -78,6 +95,7 @@ impl FaultLog {
         let index = self.stored.partition_point(|finding| finding.place.rank <= at);
         let findings = item.faults().iter().take(self.cap - index).map(|fault| Finding {
             place: at.into(),
+            key: None,
             path: Some(fault.path().clone()),
             code: fault.code(),
             message: fault.message().to_owned(),
@@ -113,8 +131,8 @@ impl FaultLog {
         let omitted = self.logged - stored.len();
         let mut by_offset: SmallVec<[_; 8]> = stored.iter_mut().filter(|finding| finding.path.is_none()).collect();
         by_offset.sort_unstable_by_key(|finding| finding.place.at);
-        for Finding { place, path, .. } in by_offset {
-            *path = Some(place.key.into_iter().fold(locator.path(place.at), Path::key));
+        for Finding { place, key, path, .. } in by_offset {
+            *path = Some(key.as_deref().into_iter().fold(locator.path(place.at), Path::key));
         }
         let faults = stored
             .into_iter()

@@ -14,24 +14,36 @@ impl<'a> Cursor<'a> {
     /// Notes a fault. `message` is called only if the fault is stored.
     #[cold]
     pub(crate) fn fault(&mut self, place: impl Into<Place>, code: Code, message: impl FnOnce(&Self) -> String) {
-        let place = self.faults.stand_in.unwrap_or(place.into());
-        if let Some(index) = self.count(place, code) {
+        let place = place.into();
+        self.fault_at_key(place, place.key.map(Cow::Borrowed), code, message);
+    }
+
+    /// [`fault`](Self::fault), with a key that may be known only at run time in place of the key of `place`.
+    pub(crate) fn fault_at_key(
+        &mut self,
+        place: Place,
+        key: Option<Cow<'static, str>>,
+        code: Code,
+        message: impl FnOnce(&Self) -> String,
+    ) {
+        let (place, key) = self.faults.stand_in.map_or((place, key), |place| (place, place.key.map(Cow::Borrowed)));
+        if let Some(index) = self.count(place, key.as_deref(), code) {
             let mut message = message(self);
             if self.faults.stand_in.is_some_and(|place| place.key.is_some()) {
                 message = format!("give a value here, since the default will not do: {message}");
             }
-            self.faults.store(index, place, code, message);
+            self.faults.store(index, place, key, code, message);
         }
     }
 
     /// Counts a fault, and gives its index if it is to be stored.
-    fn count(&mut self, place: Place, code: Code) -> Option<usize> {
+    fn count(&mut self, place: Place, key: Option<&str>, code: Code) -> Option<usize> {
         self.faults.seen += 1;
         if self.json.halted() {
             return None;
         }
         if !self.backtracking.on_trial {
-            return self.faults.log(place, code);
+            return self.faults.log(place, key, code);
         }
         if self.backtracking.ends_trial(code) {
             self.interrupt(Interruption::Mismatch(Mismatch { reach: self.json.pos(), expected: None }));

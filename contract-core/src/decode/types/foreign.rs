@@ -57,7 +57,7 @@ mod judged {
 
     use super::*;
     use crate::decode::function::unreadable;
-    use crate::decode::judge::Judge;
+    use crate::decode::judge::{Judge, PATTERN_BYTES};
     use crate::report::Code;
     use crate::schema::Described;
     use crate::schema::cache::Cache;
@@ -76,7 +76,7 @@ mod judged {
         static CACHE: Cache<TypeId, Result<Judge, String>> = Cache::new();
         let judge = CACHE.get(&id).unwrap_or_else(|| {
             let schema = Described::cached(id, "value", &describe).schema().clone().to_value();
-            let judge = Arc::new(Judge::new(Box::leak(Box::new(schema))));
+            let judge = Arc::new(Judge::new(schema, PATTERN_BYTES));
             CACHE.insert(id, &judge);
             judge
         });

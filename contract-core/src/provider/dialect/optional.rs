@@ -26,6 +26,7 @@ pub fn require_keys(
     let keys: Vec<Value> = properties.keys().map(|key| Value::from(&**key)).collect();
     let plain: Vec<_> = keys.iter().filter(|&key| !patches.iter().any(|patch| key == patch)).cloned().collect();
     let mut required = schema.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
+    let given = required.clone();
     let mut require_all_before_a_required_one = |keys: &[Value]| {
         let last = keys.iter().rposition(|key| required.contains(key)).unwrap_or(0);
         required.extend_from_slice(&keys[..last]);
@@ -51,6 +52,12 @@ pub fn require_keys(
             .for_each(|keys| require_all_before_a_required_one(keys)),
         Gemini => drop(schema.insert("propertyOrdering".into(), keys.clone().into())),
         Mcp => {}
+    }
+    // A derived schema allows null at each optional key, but one that was given at run time need not.
+    for (step, child) in children_mut(schema) {
+        if step.property().map(Value::from).is_some_and(|key| !given.contains(&key) && required.contains(&key)) {
+            *child = std::mem::take(child).or_null();
+        }
     }
     schema.insert("required".into(), keys.into_iter().filter(|key| required.contains(key)).collect());
     if dialect.is_strict() {
