@@ -61,7 +61,7 @@ impl<'scope, M: Model + Clone + Send + 'scope> AsyncModel for Threaded<'scope, '
     fn call_async(&mut self, request: Request) -> Self::Future {
         let ((sender, receiver), mut model, span) = (oneshot::channel(), self.1.clone(), Span::current());
         // A thread that cannot start drops the sender, which the receiver reports.
-        drop(Builder::new().spawn_scoped(self.0, move || sender.send(span.in_scope(|| model.call(&request)))));
+        drop(Builder::new().spawn_scoped(self.0, move || drop(sender.send(span.in_scope(|| model.call(&request))))));
         receiver.unwrap_or_else(|_| Err("the call's thread did not start, or did not finish".into()))
     }
 

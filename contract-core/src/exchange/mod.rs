@@ -39,6 +39,8 @@ pub(crate) use outcome::Unfinished;
 pub use outcome::{Accepted, Attempt, Error, Evidence, Failure, Refusal};
 pub use policy::Policy;
 pub(crate) use source::ContractSource;
+#[cfg(feature = "jsonschema")]
+pub(crate) use source::RunTimeContract;
 pub use tool_list::ToolList;
 pub use tools::{Called, Calls, ToolSet, Toolbox};
 pub use turn::{BadCall, CallVerdict, NoAnswer, TurnOutcome};

@@ -19,8 +19,6 @@ pub(crate) const PATCH: &str = "x-contract-patch";
 #[derive(Debug)]
 pub(crate) struct Described {
     pub annotated: Schema,
-    /// The type, if its schema is the same for every context and at every time.
-    pub constant: Option<TypeId>,
     /// Whether an exchange takes null for an optional key that is absent, although the schema does not say so.
     pub drops_nulls: bool,
     /// The schema in each dialect that has been asked for.
@@ -39,7 +37,7 @@ impl Described {
             let mut walk = Walk::default();
             let root = describe(&mut walk);
             let (annotated, constant) = walk.finish(name, root);
-            let described = Arc::new(Self::new(annotated, constant.then_some(id)));
+            let described = Arc::new(Self::new(annotated));
             if constant {
                 CACHE.insert(id, &described);
             }
@@ -47,10 +45,9 @@ impl Described {
         })
     }
 
-    pub fn new(annotated: Schema, constant: Option<TypeId>) -> Self {
+    pub fn new(annotated: Schema) -> Self {
         Self {
             annotated,
-            constant,
             drops_nulls: false,
             memo: Memo::default(),
             schema: OnceLock::new(),
@@ -58,6 +55,12 @@ impl Described {
             fingerprint: OnceLock::new(),
             as_object: OnceLock::new(),
         }
+    }
+
+    /// For a schema that was `given` at run time. The prompt and the dialects read `annotated` in its place.
+    #[cfg(feature = "jsonschema")]
+    pub fn standing_for(given: Schema, annotated: Schema) -> Self {
+        Self { schema: given.into(), drops_nulls: true, ..Self::new(annotated) }
     }
 
     pub fn schema(&self) -> &Schema {

@@ -36,7 +36,7 @@ impl Variants {
         match (&self.tagging, data) {
             (Tagging::External, data) => closed(json!({ name: data }), &[name]),
             (Tagging::Internal(key), data) => {
-                let open = data.as_ref().map_or(self.open, |data| is_open(data));
+                let open = data.as_ref().map_or(self.open, is_open);
                 let mut fields = Fields::new(Shape::empty(open));
                 fields.merge(closed(json!({ key.text: tag }), &[key.text]));
                 fields.merge(data.unwrap_or_default());
