@@ -56,4 +56,6 @@ mod stream_views;
 mod support;
 mod syntax;
 mod tool_calls;
+mod turn;
+mod turn_streams;
 mod types;
