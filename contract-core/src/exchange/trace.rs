@@ -28,6 +28,9 @@ pub(super) fn exchange(contract: &str, trace_id: &str) -> Span {
         contract.outcome = Empty,
         gen_ai.usage.input_tokens = Empty,
         gen_ai.usage.output_tokens = Empty,
+        gen_ai.usage.cache_read.input_tokens = Empty,
+        gen_ai.usage.cache_creation.input_tokens = Empty,
+        gen_ai.usage.reasoning.output_tokens = Empty,
         contract.usage.incomplete = Empty,
     )
 }
@@ -48,6 +51,9 @@ pub(super) fn attempt(exchange: &Span, number: usize, max_tokens: Option<u32>) -
         gen_ai.response.finish_reasons = Empty,
         gen_ai.usage.input_tokens = Empty,
         gen_ai.usage.output_tokens = Empty,
+        gen_ai.usage.cache_read.input_tokens = Empty,
+        gen_ai.usage.cache_creation.input_tokens = Empty,
+        gen_ai.usage.reasoning.output_tokens = Empty,
         contract.usage.incomplete = Empty,
         contract.rejected_items = Empty,
         "error.type" = Empty,
@@ -75,6 +81,10 @@ pub(super) fn ended(exchange: &Span, outcome: &str, usage: Usage) {
 fn used(span: &Span, usage: Usage) {
     span.record("gen_ai.usage.input_tokens", usage.input);
     span.record("gen_ai.usage.output_tokens", usage.output);
+    let part = |count: u64| (count > 0).then_some(count);
+    span.record("gen_ai.usage.cache_read.input_tokens", part(usage.cache_read));
+    span.record("gen_ai.usage.cache_creation.input_tokens", part(usage.cache_write));
+    span.record("gen_ai.usage.reasoning.output_tokens", part(usage.reasoning));
     span.record("contract.usage.incomplete", usage.incomplete.then_some(true));
 }
 

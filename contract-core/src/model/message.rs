@@ -76,6 +76,10 @@ pub enum Part {
     },
     /// The bytes of a PDF file.
     Pdf(#[serde(with = "base64_bytes")] Arc<[u8]>),
+    /// A picture that the provider fetches.
+    ImageUrl(String),
+    /// A PDF file that the provider fetches.
+    PdfUrl(String),
 }
 
 impl Part {
@@ -87,6 +91,16 @@ impl Part {
     /// A PDF document from the bytes of its file.
     pub fn pdf(data: impl Into<Arc<[u8]>>) -> Self {
         Self::Pdf(data.into())
+    }
+
+    /// A picture by its URL. It is never fetched from here.
+    pub fn image_url(url: impl Into<String>) -> Self {
+        Self::ImageUrl(url.into())
+    }
+
+    /// A PDF document by its URL. It is never fetched from here.
+    pub fn pdf_url(url: impl Into<String>) -> Self {
+        Self::PdfUrl(url.into())
     }
 
     pub(crate) fn as_text(&self) -> Option<&str> {
@@ -106,6 +120,9 @@ impl fmt::Debug for Part {
             Self::Text(text) => f.debug_tuple("Text").field(text).finish(),
             Self::Image { media_type, data } => write!(f, "Image({media_type:?}, {} bytes)", data.len()),
             Self::Pdf(data) => write!(f, "Pdf({} bytes)", data.len()),
+            // A signed URL is a credential.
+            Self::ImageUrl(_) => f.write_str("ImageUrl(..)"),
+            Self::PdfUrl(_) => f.write_str("PdfUrl(..)"),
         }
     }
 }

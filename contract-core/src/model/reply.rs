@@ -156,22 +156,35 @@ pub struct Usage {
     pub input: u64,
     /// Thinking included.
     pub output: u64,
+    /// The part of `input` that was read from the provider's cache, and costs less.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub cache_read: u64,
+    /// The part of `input` that was written to the cache, and may cost more.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub cache_write: u64,
+    /// The part of `output` that was thinking, where the provider tells.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub reasoning: u64,
     /// Whether more were taken than are counted here, as when a stream ended before its provider had
     /// reported them all. A sum is incomplete if any part is.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub incomplete: bool,
 }
 
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}
+
 impl Usage {
-    pub(crate) const UNREPORTED: Self = Self { input: 0, output: 0, incomplete: true };
+    pub(crate) const UNREPORTED: Self = Self { incomplete: true, ..Self::new(0, 0) };
 
     /// From the counts of input and output tokens.
-    pub fn new(input: u64, output: u64) -> Self {
-        Self { input, output, incomplete: false }
+    pub const fn new(input: u64, output: u64) -> Self {
+        Self { input, output, cache_read: 0, cache_write: 0, reasoning: 0, incomplete: false }
     }
 
     pub(crate) fn reported(input: Option<u64>, output: Option<u64>) -> Self {
-        Self { input: input.unwrap_or(0), output: output.unwrap_or(0), incomplete: input.is_none() || output.is_none() }
+        Self { incomplete: input.is_none() || output.is_none(), ..Self::new(input.unwrap_or(0), output.unwrap_or(0)) }
     }
 
     /// Input and output together.
@@ -187,6 +200,9 @@ impl Add for Usage {
         Self {
             input: self.input.saturating_add(other.input),
             output: self.output.saturating_add(other.output),
+            cache_read: self.cache_read.saturating_add(other.cache_read),
+            cache_write: self.cache_write.saturating_add(other.cache_write),
+            reasoning: self.reasoning.saturating_add(other.reasoning),
             incomplete: self.incomplete || other.incomplete,
         }
     }

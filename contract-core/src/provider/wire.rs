@@ -17,6 +17,7 @@ pub struct Wire {
     pub(crate) model: String,
     mode: Mode,
     dialect: Dialect,
+    cache: bool,
     options: Options,
 }
 
@@ -32,7 +33,14 @@ impl Wire {
     }
 
     fn from_parts(format: Arc<dyn Format>, model: String) -> Self {
-        Self { dialect: format.dialect(), format, model, mode: Mode::default(), options: Options::default() }
+        Self {
+            dialect: format.dialect(),
+            format,
+            model,
+            mode: Mode::default(),
+            cache: false,
+            options: Options::default(),
+        }
     }
 
     /// How contracts are asked for.
@@ -43,6 +51,12 @@ impl Wire {
     /// Another dialect than the provider's own, for a gateway that passes the schema on.
     pub fn dialect(self, dialect: Dialect) -> Self {
         Self { dialect, ..self }
+    }
+
+    /// Marks the prompt for the provider's cache, where it must be marked. Writing to a cache can cost more than
+    /// plain input, so this pays when requests share their start.
+    pub fn cache_prompt(self) -> Self {
+        Self { cache: true, ..self }
     }
 
     /// A field for the body of every request, as with [`Ask::option`](crate::exchange::Ask::option),
@@ -68,7 +82,7 @@ impl Wire {
     }
 
     pub(super) fn encode_for(&self, request: &Request, stream: bool) -> Result<String, ProviderError> {
-        let body = self.format.body(Plan { stream, ..self.plan(request)? });
+        let body = self.format.body(Plan { stream, cache: self.cache, ..self.plan(request)? });
         let body = body.map_err(|error| error.without_echo_of(request, ""))?;
         body.finish([&self.options, &request.options]).map_err(|error| ProviderError::new(ErrorKind::Config, error))
     }

@@ -66,6 +66,8 @@ fn part(part: &Part) -> Value {
         Part::Text(text) => json!({ "type": "text", "text": text }),
         Part::Image { media_type, data } => file("image", media_type, data),
         Part::Pdf(data) => file("document", PDF, data),
+        Part::ImageUrl(url) => json!({ "type": "image", "source": { "type": "url", "url": url } }),
+        Part::PdfUrl(url) => json!({ "type": "document", "source": { "type": "url", "url": url } }),
     }
 }
 

@@ -71,6 +71,8 @@ fn part(part: &Part) -> Value {
         Part::Image { media_type, data } => {
             json!({ "type": "image_url", "image_url": { "url": data_url(media_type, data) } })
         }
+        Part::ImageUrl(url) => json!({ "type": "image_url", "image_url": { "url": url } }),
+        Part::PdfUrl(url) => json!({ "type": "file", "file": { "filename": "document.pdf", "file_data": url } }),
         Part::Pdf(data) => {
             json!({ "type": "file", "file": { "filename": "document.pdf", "file_data": data_url(PDF, data) } })
         }

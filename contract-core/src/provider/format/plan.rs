@@ -44,6 +44,8 @@ pub struct Plan<'r> {
     pub parallel_calls: bool,
     /// Whether the response is to be streamed.
     pub stream: bool,
+    /// Whether the prompt is to be marked for the provider's cache, if it needs that.
+    pub cache: bool,
 }
 
 impl<'r> Plan<'r> {
@@ -59,6 +61,7 @@ impl<'r> Plan<'r> {
             must_call: !matches!(request.wanted, Wanted::Turn { .. }),
             parallel_calls: matches!(request.wanted, Wanted::Calls(_) | Wanted::Turn { .. }),
             stream: false,
+            cache: false,
         };
         match (&request.wanted, mode) {
             (Wanted::Value(_), Mode::Prompt) => {}

@@ -44,6 +44,8 @@ fn part(part: &Part) -> Value {
         Part::Text(text) => json!({ "text": text }),
         Part::Image { media_type, data } => file(media_type, data),
         Part::Pdf(data) => file(PDF, data),
+        Part::ImageUrl(url) => json!({ "fileData": { "fileUri": url } }),
+        Part::PdfUrl(url) => json!({ "fileData": { "mimeType": PDF, "fileUri": url } }),
     }
 }
 

@@ -64,6 +64,8 @@ fn part(part: &Part) -> Value {
         Part::Image { media_type, data } => {
             json!({ "type": "input_image", "detail": "auto", "image_url": data_url(media_type, data) })
         }
+        Part::ImageUrl(url) => json!({ "type": "input_image", "detail": "auto", "image_url": url }),
+        Part::PdfUrl(url) => json!({ "type": "input_file", "file_url": url }),
         Part::Pdf(data) => {
             json!({ "type": "input_file", "filename": "document.pdf", "file_data": data_url(PDF, data) })
         }
