@@ -109,7 +109,7 @@ impl<T> ToolList<T> {
     }
 
     /// Adds a tool that is known only at run time. It fails if the name is taken.
-    #[allow(dead_code, reason = "run-time contracts are behind a feature")]
+    #[cfg(feature = "jsonschema")]
     pub(crate) fn with_checker(
         self,
         definition: Definition,
