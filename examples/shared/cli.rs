@@ -15,12 +15,15 @@ const USAGE: &str = "usage: --provider anthropic|openai|openai-chat|openai-compa
 /// Reads the arguments, lets `send` run the request, and reports how that ended. The exit code is
 /// 0 for an accepted ticket, 3 for a refusal and 1 for any other error.
 pub fn main(send: impl FnOnce(Ask<Ticket, &Desk>, &Client) -> Result<Accepted<Ticket>, Error>) -> ExitCode {
-    run(send).unwrap_or_else(|error| {
-        let causes: String =
-            std::iter::successors(error.source(), |&cause| cause.source()).map(|cause| format!(": {cause}")).collect();
-        eprintln!("error: {error}{causes}");
-        ExitCode::FAILURE
-    })
+    run(send).unwrap_or_else(|error| fail(&*error))
+}
+
+/// Prints an error with its causes.
+pub fn fail(error: &dyn std::error::Error) -> ExitCode {
+    let causes: String =
+        std::iter::successors(error.source(), |&cause| cause.source()).map(|cause| format!(": {cause}")).collect();
+    eprintln!("error: {error}{causes}");
+    ExitCode::FAILURE
 }
 
 fn run(
