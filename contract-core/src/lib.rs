@@ -38,6 +38,7 @@
 //! | wrap or box a model | [`exchange::Model`] |
 //! | find every item in a long document | `Contract::extract`, with the feature `documents` |
 //! | offer tools | [`ToolList`] for an agent's turn, or the trait [`Tools`](trait@Tools) to demand a call |
+//! | use a JSON Schema that is known only at run time | `Dynamic`, with the feature `jsonschema` |
 //! | talk to a provider | `http::Client` with the feature `http`, or else [`provider::Wire`] |
 //! | show a reply as it arrives | [`stream`] |
 //! | keep failures as tests | [`journal`] |
@@ -47,6 +48,8 @@ mod api;
 mod decode;
 #[cfg(feature = "documents")]
 pub mod documents;
+#[cfg(feature = "jsonschema")]
+mod dynamic;
 pub mod exchange;
 mod grounding;
 #[cfg(feature = "http")]
@@ -107,6 +110,8 @@ pub use api::{ContextFree, Contract, Tools};
 pub use contract_derive::Contract;
 pub use contract_derive::Tools;
 pub use decode::{Decode, Limits};
+#[cfg(feature = "jsonschema")]
+pub use dynamic::{Dynamic, DynamicError};
 pub use exchange::{Accepted, Call, Called, Error, Message, Part, Policy, Refusal, Reply, Request, Script, Usage};
 pub use exchange::{ToolList, TurnOutcome};
 pub use grounding::{Location, Quote, Source};

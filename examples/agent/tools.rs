@@ -108,7 +108,7 @@ pub fn all(shop: Arc<Shop>) -> Result<ToolList<Tool>, BoxError> {
     let mut tools = own.map(move |action| Tool::Own(action, Arc::clone(&shop)));
     for (name, schema) in carrier() {
         let call = move |arguments| Tool::Carrier { name: name.to_owned(), arguments };
-        tools = tools.with_dynamic(Dynamic::new(name, schema)?, call)?;
+        tools = tools.with_dynamic(&Dynamic::new(name, schema)?, call)?;
     }
     Ok(tools)
 }

@@ -29,7 +29,7 @@ fn load(line: &str) -> Result<Dynamic, Box<dyn Error>> {
 
 /// The body of a turn that offers `tools`, and how many of them are strict.
 fn encode(tools: &[Dynamic], provider: Provider, dialect: Dialect) -> Result<(String, usize), Box<dyn Error>> {
-    let list = tools.iter().try_fold(ToolList::empty(), |list, tool| list.with_dynamic(tool.clone(), drop))?;
+    let list = tools.iter().try_fold(ToolList::empty(), |list, tool| list.with_dynamic(tool, drop))?;
     let exchange = list.turn("Hello.").max_tokens(1024).start()?;
     let body = Wire::new(provider, "model").encode(exchange.request())?;
     let adapted = dialect.for_tools(exchange.request().wanted().definitions())?;

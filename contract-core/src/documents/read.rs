@@ -18,6 +18,8 @@ use crate::model::{AsyncModel, Message};
 use crate::provider::{ErrorKind, ProviderError};
 use crate::report::Rejection;
 
+type Answer<T> = Listed<Result<T, Rejection>>;
+
 /// What is to be read, and how.
 pub(super) struct Plan {
     pub source: Source,
@@ -68,7 +70,7 @@ fn settings_for(all: &Settings, window: &Source, span: &Range<usize>) -> Setting
 /// What has become of each window.
 struct Tally<T> {
     waiting: VecDeque<Range<usize>>,
-    read: Vec<(Range<usize>, Listed<Result<T, Rejection>>)>,
+    read: Vec<(Range<usize>, Answer<T>)>,
     gaps: Vec<Gap>,
     windows: Vec<Window>,
     progress: Progress,
@@ -86,12 +88,7 @@ impl<T> Tally<T> {
         Self { waiting: spans.into(), read: Vec::new(), gaps, windows: Vec::new(), progress: Progress::default() }
     }
 
-    fn note(
-        &mut self,
-        plan: &Plan,
-        span: Range<usize>,
-        outcome: Result<Accepted<Listed<Result<T, Rejection>>>, Error>,
-    ) {
+    fn note(&mut self, plan: &Plan, span: Range<usize>, outcome: Result<Accepted<Answer<T>>, Error>) {
         self.progress.done += 1;
         let evidence = match outcome {
             Ok(Accepted { value, evidence }) => {

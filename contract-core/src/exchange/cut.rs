@@ -61,7 +61,11 @@ fn holds_a_list(reply: &Reply, wanted: &Wanted) -> bool {
         !matches!(wanted, Wanted::Turn { .. }) || reply.calls().iter().any(|call| call.name == definition.name())
     };
     takes_many_calls(reply, wanted)
-        || wanted.definitions().iter().filter(is_part).any(|definition| can_lose_items(definition.schema().as_value()))
+        || wanted
+            .definitions()
+            .iter()
+            .filter(is_part)
+            .any(|definition| can_lose_items(definition.described.annotated.as_value()))
 }
 
 /// Whether `reply` is a list of calls, of any length.

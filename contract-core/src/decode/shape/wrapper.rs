@@ -50,7 +50,7 @@ impl Described {
             });
             outer.ensure_object().append(body.ensure_object());
             outer.ensure_object().extend(defs.map(|defs| ("$defs".to_owned(), defs)));
-            Box::new(Self::new(outer, self.constant))
+            Box::new(Self::new(outer))
         })
     }
 }
