@@ -1,9 +1,9 @@
 //! Contracts from a JSON Schema. Their agreement with derived ones is in `agreement.rs`.
 
 use contract_core::journal::Cases;
-use contract_core::provider::Dialect;
+use contract_core::provider::{Dialect, Provider, Wire};
 use contract_core::stream::{Event, Text};
-use contract_core::{Call, Dynamic, DynamicError, Journal, Reply, Script};
+use contract_core::{Call, Dynamic, DynamicError, Journal, Reply, Script, ToolList};
 use serde_json::{Map, Value, json};
 
 use crate::support::{assert_has, found, nested};
@@ -223,4 +223,21 @@ fn it_is_repaired_streamed_journalled_and_replayed() {
     assert_eq!(cases.replay_dynamic(&age).into_result().unwrap().cases(), 2);
     assert!(cases.replay_dynamic(&contract(form("size"))).into_result().is_err());
     std::fs::remove_file(path).unwrap();
+}
+
+#[test]
+fn a_tool_goes_without_strict_if_strict_would_change_what_it_can_be_told() {
+    let keys = [
+        ("plain", json!({ "type": "string" })),
+        ("defaults_to_null", json!({ "type": ["string", "null"], "default": null })),
+        ("null_clears", json!({ "type": ["string", "null"] })),
+        ("any_keys", json!({ "type": "object", "properties": {} })),
+    ];
+    let tools = keys.into_iter().fold(ToolList::empty(), |tools, (name, key)| {
+        let tool = Dynamic::new(name, json!({ "type": "object", "properties": { "key": key } })).unwrap();
+        tools.with_dynamic(&tool, |arguments| arguments).unwrap()
+    });
+    let exchange = tools.turn("Go.").start().unwrap();
+    let loose = Wire::new(Provider::OpenAi, "model").non_strict_tools(exchange.request()).unwrap();
+    assert_eq!(loose, ["null_clears", "any_keys"]);
 }

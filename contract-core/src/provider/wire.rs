@@ -91,6 +91,12 @@ impl Wire {
         Plan::new(request, &self.model, self.mode, self.dialect)
     }
 
+    /// The names of the tools of `request` that go without `strict`, since the provider could not take them with it.
+    pub fn non_strict_tools(&self, request: &Request) -> Result<Vec<String>, SchemaError> {
+        let tools = self.plan(request)?.tools;
+        Ok(tools.iter().filter(|tool| !tool.is_strict()).map(|tool| tool.name().to_owned()).collect())
+    }
+
     /// The reply in the response to `request`, or the provider's error.
     pub fn decode(&self, request: &Request, status: u16, body: &[u8]) -> Result<Reply, ProviderError> {
         let reply = match status {

@@ -42,15 +42,11 @@ pub struct Prefix<'a, C: ?Sized> {
     pub(super) at_once: bool,
 }
 
-/// As [`draw`] gives them.
+/// For each list, the text of the items that have been shown, and their count.
 type ShownItems = Vec<(Range<usize>, usize)>;
 
 impl<C: ?Sized> Prefix<'_, C> {
-    fn preview<T: Preview<C>>(
-        &self,
-        text: &str,
-        left_out: &[(usize, usize)],
-    ) -> (Option<T::View>, ShownItems) {
+    fn preview<T: Preview<C>>(&self, text: &str, left_out: &[(usize, usize)]) -> (Option<T::View>, ShownItems) {
         draw(text, left_out, self.limits, |cursor| {
             read_root(cursor, self.wrapped, |cursor| T::preview(cursor, self.context))
         })

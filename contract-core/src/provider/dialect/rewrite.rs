@@ -68,6 +68,11 @@ impl Rewrite<'_> {
         let Target { dialect, purpose, drops_nulls } = self.target;
         let is_loose = purpose == Purpose::LooseTool;
         normalize(schema);
+        // Others write a map as an open object that names no key. Closing it would leave only `{}`.
+        let is_open = schema.get("additionalProperties").is_none();
+        if drops_nulls && is_open && !at.is_empty() && schema.get("properties") == Some(&json!({})) {
+            schema.take("properties");
+        }
         let nullable = take_null(schema);
         if let Some((what, advice)) = unsupported(dialect, schema).filter(|_| !is_loose) {
             return refuse(what, advice);
@@ -190,6 +195,6 @@ fn unsupported(dialect: Dialect, schema: &Schema) -> Option<(&'static str, &'sta
     } else if dialect.is_strict() && is_map {
         Some(("a map", "make it a list of pairs"))
     } else {
-        is_blend.then_some(("a blend of several schemas", "make it a struct or an enum that derives `Contract`"))
+        is_blend.then_some(("a blend of several schemas", "make it one object, or a union of whole objects"))
     }
 }
