@@ -18,7 +18,7 @@ use crate::model::{AsyncModel, Message};
 use crate::provider::{ErrorKind, ProviderError};
 use crate::report::Rejection;
 
-type Answer<T> = Listed<Result<T, Rejection>>;
+type WindowReply<T> = Listed<Result<T, Rejection>>;
 
 /// What is to be read, and how.
 pub(super) struct Plan {
@@ -70,7 +70,7 @@ fn settings_for(all: &Settings, window: &Source, span: &Range<usize>) -> Setting
 /// What has become of each window.
 struct Tally<T> {
     waiting: VecDeque<Range<usize>>,
-    read: Vec<(Range<usize>, Answer<T>)>,
+    read: Vec<(Range<usize>, WindowReply<T>)>,
     gaps: Vec<Gap>,
     windows: Vec<Window>,
     progress: Progress,
@@ -88,7 +88,7 @@ impl<T> Tally<T> {
         Self { waiting: spans.into(), read: Vec::new(), gaps, windows: Vec::new(), progress: Progress::default() }
     }
 
-    fn note(&mut self, plan: &Plan, span: Range<usize>, outcome: Result<Accepted<Answer<T>>, Error>) {
+    fn note(&mut self, plan: &Plan, span: Range<usize>, outcome: Result<Accepted<WindowReply<T>>, Error>) {
         self.progress.done += 1;
         let evidence = match outcome {
             Ok(Accepted { value, evidence }) => {
