@@ -108,7 +108,8 @@ pub trait Contract: Root {
     }
 
     /// Checks arguments that a framework has parsed already, such as a `serde_json::Value`. Pass
-    /// `&()` for no context. A list or a union may be inside a dialect's `{"value": ...}`.
+    /// `&()` for no context. A list or a union may be inside a dialect's `{"value": ...}`, and `null`
+    /// passes where `{}` does.
     ///
     /// Parsing has hidden the stop reason and duplicate keys, may have rounded long numbers, and may
     /// have changed the order of keys. Prefer the raw text where you can get it.

@@ -171,8 +171,11 @@ fn what_moves_is_said_in_words_and_listed() {
         properties["stars"],
         json!({ "type": "integer", "description": "How good it is.\nMust be at least 1, at most 5." })
     );
-    assert_eq!(properties["tags"]["description"], "Must be at least 2 items, no repeats.");
-    assert_eq!(properties["tags"]["anyOf"][0]["minItems"], 1);
+    assert_eq!(
+        properties["tags"]["description"],
+        "Must be at least 2 items, no repeats.\nLeave this key out in place of null."
+    );
+    assert_eq!(properties["tags"]["minItems"], 1);
     let moved: Vec<_> = adapted
         .moved()
         .iter()
@@ -251,36 +254,34 @@ macro_rules! optional_fields {
     ($($name:ident)*) => {$(
         #[derive(Debug, Default, Contract)]
         #[serde(default)]
-        struct $name { a: u8, b: u8, c: u8, d: u8, e: u8, f: u8, g: u8, h: u8, i: u8, j: u8, k: u8, l: u8, m: u8 }
+        struct $name { a: u8, b: u8, c: u8, d: u8, e: u8, f: u8, g: u8, h: u8 }
     )*};
 }
 
-optional_fields!(First Second Third Fourth);
+optional_fields!(First Second Third Fourth Fifth Sixth);
 
 #[derive(Debug, Tools)]
 #[expect(dead_code, reason = "it is never called")]
-enum Both {
-    First(First),
-    Second(Second),
-}
-
-#[derive(Debug, Tools)]
-#[expect(dead_code, reason = "it is refused before any call")]
-enum Four {
+enum Six {
     First(First),
     Second(Second),
     Third(Third),
     Fourth(Fourth),
+    Fifth(Fifth),
+    Sixth(Sixth),
 }
 
 #[test]
 fn anthropics_limits_are_summed_over_a_request() {
-    let first = Dialect::Anthropic.for_tool(&Both::definitions().unwrap()[0]).unwrap();
-    assert_eq!((first.optional_properties(), first.union_properties()), (13, 13));
-    let wire = Wire::new(Provider::Anthropic, "model");
-    assert_eq!(wire.encode(Both::request("Go.").start().unwrap().request()).unwrap().matches("anyOf").count(), 16);
-    let four = Dialect::Anthropic.for_tools(&Four::definitions().unwrap()).unwrap();
-    assert_eq!(four.iter().map(|tool| tool.is_strict()).collect::<Vec<_>>(), [true, false, false, false]);
+    let definitions = Six::definitions().unwrap();
+    let sent = |count: usize| {
+        let tools = Dialect::Anthropic.for_tools(&definitions[..count]).unwrap();
+        let strict = tools.iter().filter(|tool| tool.is_strict());
+        strict.map(|tool| (tool.optional_properties(), tool.union_properties())).collect::<Vec<_>>()
+    };
+    assert_eq!(sent(1), [(8, 0)]);
+    assert_eq!(sent(4), [(0, 8), (0, 8), (8, 0), (8, 0)]);
+    assert_eq!(sent(6), [(8, 0); 3]);
 }
 
 #[test]
@@ -350,16 +351,18 @@ fn anthropics_two_budgets_are_both_used_before_a_contract_is_refused() {
     struct Wide {
         first: First,
         second: Second,
+        third: Third,
+        fourth: Fourth,
         last: u8,
     }
 
     let adapted = Dialect::Anthropic.for_text(&Definition::of::<Wide, _>(&()).unwrap()).unwrap();
-    assert_eq!((adapted.optional_properties(), adapted.union_properties()), (10, 16));
+    assert_eq!((adapted.optional_properties(), adapted.union_properties()), (16, 16));
     let schema = adapted.schema().as_value();
     assert_taken(Dialect::Anthropic, schema, "Wide");
-    let second = &schema["properties"]["second"];
-    assert_eq!((&second["required"], &second["properties"]["d"]["type"]), (&json!(["a", "b", "c"]), &json!("integer")));
-    assert_has(second["properties"]["d"]["description"].as_str().unwrap(), "at most 255.\nLeave this key out");
+    let third = &schema["properties"]["third"];
+    assert_eq!((&third["required"], &third["properties"]["d"]["type"]), (&json!([]), &json!("integer")));
+    assert_has(third["properties"]["d"]["description"].as_str().unwrap(), "at most 255.\nLeave this key out");
 }
 
 #[test]

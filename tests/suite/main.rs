@@ -2,6 +2,7 @@
 
 mod adopted_rules;
 mod agreement;
+mod anthropic_gemini;
 mod arithmetic;
 mod cases;
 mod checked;

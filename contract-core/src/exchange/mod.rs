@@ -42,6 +42,7 @@ pub(crate) use source::ContractSource;
 #[cfg(feature = "jsonschema")]
 pub(crate) use source::RunTimeContract;
 pub use tool_list::ToolList;
+pub(crate) use tools::check_arguments;
 pub use tools::{Called, Calls, ToolSet, Toolbox};
 pub use turn::{BadCall, CallVerdict, NoAnswer, TurnOutcome};
 pub use verify::{Awaited, Direct, NoVerify, Verify, VerifyAsync};

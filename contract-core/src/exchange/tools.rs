@@ -187,13 +187,27 @@ pub(super) fn check_call<T>(
 ) -> Result<T, Rejection> {
     // A streamed call of a tool without parameters has no arguments at all.
     let arguments = if call.arguments.is_empty() { "{}" } else { &call.arguments };
-    read(call, received.payload(arguments, stop.clone())).unwrap_or_else(|| {
-        let message = hints::choices(
-            format_args!("there is no tool {}", quoted(&call.name)),
-            &call.name,
-            "tools",
-            names.iter().copied(),
-        );
-        Err(reject_with(&call.arguments, stop, Fault::new(Path::root(), Code::NotAllowed, message), received.limits))
-    })
+    let check = |arguments: &str| {
+        read(call, received.payload(arguments, stop.clone())).unwrap_or_else(|| {
+            let message = hints::choices(
+                format_args!("there is no tool {}", quoted(&call.name)),
+                &call.name,
+                "tools",
+                names.iter().copied(),
+            );
+            Err(reject_with(
+                &call.arguments,
+                stop.clone(),
+                Fault::new(Path::root(), Code::NotAllowed, message),
+                received.limits,
+            ))
+        })
+    };
+    check_arguments(arguments, check)
+}
+
+/// Some servers write `null` for no arguments, so that passes wherever `{}` does.
+pub(crate) fn check_arguments<T>(json: &str, check: impl Fn(&str) -> Result<T, Rejection>) -> Result<T, Rejection> {
+    check(json)
+        .or_else(|rejection| if json.trim_ascii() == "null" { check("{}").or(Err(rejection)) } else { Err(rejection) })
 }

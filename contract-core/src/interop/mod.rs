@@ -17,7 +17,7 @@ use crate::decode::Limits;
 use crate::decode::check::reject_with;
 use crate::decode::shape::wrapper::{self, FormOutcome};
 use crate::decode::{Decode, Root};
-use crate::exchange::{Payload, check_payload};
+use crate::exchange::{Payload, check_arguments, check_payload};
 use crate::report::{Code, Fault, Path, Rejection, Stop, StopClass};
 use crate::schema::{Described, Edit, with_orders_in_words};
 use json::Json;
@@ -55,7 +55,7 @@ pub struct Checked<T> {
 }
 
 pub(crate) fn check_parsed<T: Root + Decode<C>, C: ?Sized>(data: &impl Serialize, ctx: &C) -> Result<T, Rejection> {
-    check_json(&to_json(data)?, ctx).result
+    check_arguments(&to_json(data)?, |json| check_json(json, ctx).result)
 }
 
 fn to_json(data: &impl Serialize) -> Result<String, Rejection> {

@@ -35,6 +35,9 @@ pub(crate) struct RequestedForm {
     /// Whether a root that is not an object was to be in a wrapper. Only a `provider::Wire` knows, so a reply
     /// that was built by hand has `None`.
     pub wrapped: Option<bool>,
+    /// Whether the model was shown the schema, so that the prompt listed no fields.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub schema_shown: bool,
 }
 
 impl Reply {
@@ -117,7 +120,7 @@ impl Reply {
         &self.stop
     }
 
-    /// The provider's own words or category for why it declined, if it gave any.
+    /// The provider's own words or category for why it declined or failed, if it gave any.
     pub fn refusal(&self) -> Option<&str> {
         self.refusal.as_deref()
     }

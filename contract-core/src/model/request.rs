@@ -13,6 +13,9 @@ use crate::decode::{Decode, Root};
 use crate::grounding::Source;
 use crate::schema::Described;
 
+/// The contract's prompt where the model reads the schema, which has the task and the fields.
+const SCHEMA_PROMPT: &str = "Reply with only the JSON object that the schema describes, and follow its descriptions.";
+
 /// One call to a model, in no provider's format.
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -109,6 +112,7 @@ impl Request {
         let wrapping = asked.wrapped == Some(true);
         let prompt: Cow<'_, str> = match (&self.prompt, &self.wanted) {
             (Some(own), _) => own.into(),
+            (None, Wanted::Value(_)) if asked.schema_shown => SCHEMA_PROMPT.into(),
             (None, Wanted::Value(Definition { described, .. })) if !asked.as_call => {
                 if wrapping { described.wrapped().prompt() } else { described.prompt() }.into()
             }

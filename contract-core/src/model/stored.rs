@@ -37,7 +37,7 @@ fn implied_class(word: &str, has_refusal: bool) -> StopClass {
 }
 
 fn implied_asked(calls: &[Call]) -> RequestedForm {
-    RequestedForm { as_call: !calls.is_empty(), wrapped: None }
+    RequestedForm { as_call: !calls.is_empty(), ..RequestedForm::default() }
 }
 
 impl Serialize for Reply {

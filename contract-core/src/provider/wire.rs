@@ -88,7 +88,7 @@ impl Wire {
     }
 
     pub(crate) fn plan<'r>(&'r self, request: &'r Request) -> Result<Plan<'r>, SchemaError> {
-        Plan::new(request, &self.model, self.mode, self.dialect)
+        Plan::new(request, &self.model, self.answer_form(request), self.dialect)
     }
 
     /// The reply in the response to `request`, or the provider's error.
@@ -110,7 +110,7 @@ impl Wire {
     }
 
     pub(super) fn answer_form(&self, request: &Request) -> AnswerForm {
-        AnswerForm::of(request, self.mode)
+        AnswerForm::of(request, self.mode, self.dialect, self.format.shows_schema())
     }
 }
 

@@ -16,7 +16,7 @@ mod edit;
 mod order;
 pub(crate) mod patterns;
 pub(crate) mod phrase;
-mod prompt;
+pub(crate) mod prompt;
 mod rustdoc;
 mod shrink;
 mod walk;

@@ -15,10 +15,7 @@ const NOTHING: &str = "never allowed";
 pub(crate) fn prompt(schema: &Schema) -> String {
     let root = schema.as_value();
     let mut text = String::new();
-    // A root without a title of its own has the contract's name there, which tells the model nothing.
-    let is_name = |title: &str| title.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
-    let title = root["title"].as_str().filter(|title| !is_name(title));
-    for paragraph in title.into_iter().chain(root["description"].as_str()) {
+    for paragraph in root_title(root).into_iter().chain(root["description"].as_str()) {
         text += &format!("{paragraph}\n\n");
     }
     let noun = root["type"].as_str().filter(|noun| ["object", "array", "string"].contains(noun)).unwrap_or("value");
@@ -48,6 +45,11 @@ pub(crate) fn prompt(schema: &Schema) -> String {
     text
 }
 
+/// A root without a title of its own has the contract's name there, which tells the model nothing.
+pub(crate) fn root_title(root: &Value) -> Option<&str> {
+    root["title"].as_str().filter(|title| !title.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-'))
+}
+
 /// Writes one line for a value, and then the lines for its parts.
 fn write_entry(text: &mut String, label: &str, schema: &Value, indent: usize) {
     *text += &format!("{label} ({})", summary(schema));
@@ -66,7 +68,7 @@ fn write_descriptions(text: &mut String, schema: Option<&Value>) {
     }
 }
 
-fn title_and_description(schema: &Value) -> Option<String> {
+pub(crate) fn title_and_description(schema: &Value) -> Option<String> {
     match (schema["title"].as_str(), schema["description"].as_str()) {
         (Some(title), Some(description)) => Some(format!("{}. {description}", title.trim_end_matches('.'))),
         (title, description) => title.or(description).map(str::to_owned),

@@ -1,12 +1,13 @@
 //! Writing a request.
 
 use std::borrow::Cow;
+use std::slice::Iter;
 
 use serde_json::{Value, json};
 
 use super::NAME;
-use crate::model::{Call, Message, Part, ToolResult};
-use crate::provider::format::history::{add_call_ids, is_blank};
+use crate::model::{Call, Message, Part, ToolResult, Turn};
+use crate::provider::format::history::{is_blank, mend_call_ids};
 use crate::provider::format::{Body, PDF, Plan, base64};
 
 /// Stands for a message that has nothing in it.
@@ -17,12 +18,29 @@ const DEFAULT_MAX_TOKENS: u32 = 16_000;
 
 pub fn write(mut plan: Plan<'_>) -> Body {
     drop_blanks(&mut plan.messages);
-    // A turn whose calls lack ids is not Anthropic's own, so it is rebuilt, not rewritten.
-    add_call_ids(&mut plan.messages, |_, _| {});
+    mend_call_ids(&mut plan.messages, is_legal_id, rewrite_ids);
     let mut body = Body::new(NAME, "messages");
     body.set("model", plan.model);
     body.set("max_tokens", plan.max_tokens.unwrap_or(DEFAULT_MAX_TOKENS));
-    body.set("system", plan.system);
+    // The prompt and the worked examples are what requests share. The rest is read again only in a conversation,
+    // so a lone question does not pay for a write.
+    let mark = plan.cache.then(|| json!({ "type": "ephemeral" }));
+    let is_example = |turn: &Turn| turn.native.is_none() && turn.calls.is_empty();
+    let turns = || {
+        let turns = plan.messages.iter().enumerate();
+        turns.filter_map(
+            |(place, message)| if let Message::Assistant(turn) = &**message { Some((place, turn)) } else { None },
+        )
+    };
+    let last_example = turns().take_while(|(_, turn)| is_example(turn)).last().map(|(place, _)| place);
+    let goes_on = plan.system.is_none() || turns().any(|(_, turn)| !is_example(turn));
+    body.set("cache_control", mark.clone().filter(|_| goes_on));
+    match (&plan.system, &mark) {
+        (Some(text), Some(mark)) => {
+            body.set("system", json!([{ "type": "text", "text": text, "cache_control": mark }]))
+        }
+        (text, _) => body.set("system", text.as_deref()),
+    }
     body.set("stream", plan.stream.then_some(true));
     if let Some(contract) = &plan.output {
         body.set("output_config", json!({ "format": { "type": "json_schema", "schema": contract.schema() } }))
@@ -39,8 +57,8 @@ pub fn write(mut plan: Plan<'_>) -> Body {
         // Current models answer 400 to a forced tool, so the prompt asks and the check insists.
         body.set("tool_choice", json!({ "type": "auto", "disable_parallel_tool_use": !plan.parallel_calls }));
     }
-    for message in &plan.messages {
-        let (role, content): (_, Value) = match &**message {
+    for (place, message) in plan.messages.iter().enumerate() {
+        let (role, mut content): (_, Value) = match &**message {
             Message::User(parts) => ("user", parts.iter().map(part).collect()),
             Message::Assistant(turn) if body.echo(turn) => continue,
             Message::Assistant(turn) => {
@@ -55,9 +73,23 @@ pub fn write(mut plan: Plan<'_>) -> Body {
                 ("user", results.collect())
             }
         };
+        if let (Some(mark), Some(block)) = (mark.as_ref().filter(|_| Some(place) == last_example), content.get_mut(0)) {
+            block["cache_control"] = mark.clone();
+        }
         body.push(json!({ "role": role, "content": content }));
     }
     body
+}
+
+fn is_legal_id(id: &str) -> bool {
+    id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+}
+
+fn rewrite_ids(turns: &mut [Value], calls: &mut Iter<'_, Call>) {
+    let blocks = turns.iter_mut().filter_map(|turn| turn.get_mut("content")?.as_array_mut()).flatten();
+    for (block, call) in blocks.filter(|block| block["type"] == "tool_use").zip(calls) {
+        block["id"] = call.id.as_str().into();
+    }
 }
 
 fn part(part: &Part) -> Value {

@@ -68,4 +68,8 @@ impl Format for Messages {
             .base_url_variable("ANTHROPIC_BASE_URL")
             .key_variables(&["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"])
     }
+
+    fn shows_schema(&self) -> bool {
+        true
+    }
 }

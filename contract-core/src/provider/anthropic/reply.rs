@@ -43,12 +43,30 @@ pub struct Tokens {
     cache_read_input_tokens: Option<u64>,
     cache_creation_input_tokens: Option<u64>,
     output_tokens: Option<u64>,
+    output_tokens_details: Option<OutputTokens>,
+    /// Every step that is billed. The counts above leave out compaction and advisors.
+    iterations: Option<Vec<Tokens>>,
+}
+
+#[derive(Deserialize)]
+struct OutputTokens {
+    thinking_tokens: Option<u64>,
 }
 
 impl From<Tokens> for Usage {
     fn from(tokens: Tokens) -> Self {
         let inputs = [tokens.input_tokens, tokens.cache_read_input_tokens, tokens.cache_creation_input_tokens];
-        Self::reported(inputs.into_iter().flatten().reduce(u64::saturating_add), tokens.output_tokens)
+        let mut usage = match tokens.iterations.filter(|steps| !steps.is_empty()) {
+            Some(steps) => steps.into_iter().map(Self::from).sum(),
+            None => Self {
+                cache_read: tokens.cache_read_input_tokens.unwrap_or(0),
+                cache_write: tokens.cache_creation_input_tokens.unwrap_or(0),
+                ..Self::reported(inputs.into_iter().flatten().reduce(u64::saturating_add), tokens.output_tokens)
+            },
+        };
+        let thinking = tokens.output_tokens_details.and_then(|details| details.thinking_tokens);
+        usage.reasoning = usage.reasoning.max(thinking.unwrap_or(0));
+        usage
     }
 }
 

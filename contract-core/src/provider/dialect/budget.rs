@@ -12,11 +12,17 @@ use crate::schema::{Role, Step, children};
 /// How many nullable or union properties Anthropic takes in one request.
 pub const MAX_UNIONS: usize = 16;
 
+/// How many optional or union keys one object may have for Anthropic. It publishes no such limit, yet refuses an
+/// object with 16 nullable keys as too complex, so this keeps well below.
+const MAX_CHOICES: usize = 8;
+
 /// What the limits count in one schema.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Counts {
     pub optional: usize,
     pub unions: usize,
+    /// The most keys of one object that are optional or unions.
+    choices: usize,
     properties: usize,
     /// The deepest nesting of objects and arrays.
     depth: usize,
@@ -63,16 +69,17 @@ pub fn check_request(dialect: Dialect, schemas: &[Arc<Adapted>]) -> Result<(), S
     if dialect != Dialect::Anthropic {
         return Ok(());
     }
-    check_count(schemas.len())?;
+    check_count(schemas)?;
     within(&[
         ("optional properties", schemas.iter().map(|schema| schema.counts.optional).sum(), 24),
         ("nullable or union properties", schemas.iter().map(|schema| schema.counts.unions).sum(), MAX_UNIONS),
     ])
 }
 
-/// Anthropic's limit on the schemas of a request.
-pub fn check_count(schemas: usize) -> Result<(), String> {
-    within(&[("strict tools", schemas, 20)])
+/// Those of Anthropic's limits that hold whichever form each optional key is given.
+pub fn check_count(schemas: &[Arc<Adapted>]) -> Result<(), String> {
+    let choices = schemas.iter().map(|schema| schema.counts.choices).max().unwrap_or(0);
+    within(&[("strict tools", schemas.len(), 20), ("optional or union properties in one object", choices, MAX_CHOICES)])
 }
 
 /// Each limit is what it counts, the count, and the most allowed.
@@ -96,15 +103,20 @@ impl Counts {
         if values.len() > 250 {
             self.long_enum_characters = self.long_enum_characters.max(characters);
         }
+        let mut choices = 0;
         for (step, child) in nested(schema) {
             if let Some(key) = step.property() {
                 self.properties += 1;
                 self.characters += key.chars().count();
-                self.optional += usize::from(!is_required(schema, key));
-                self.unions += usize::from(child["anyOf"].is_array() || child["type"].is_array());
+                let (optional, union) =
+                    (!is_required(schema, key), child["anyOf"].is_array() || child["type"].is_array());
+                self.optional += usize::from(optional);
+                self.unions += usize::from(union);
+                choices += usize::from(optional || union);
             }
             self.add(child, depth);
         }
+        self.choices = self.choices.max(choices);
     }
 }
 

@@ -84,7 +84,9 @@ impl Dialect {
             LlamaCpp => {
                 let anchored = pattern.strip_prefix('^').and_then(|rest| rest.strip_suffix('$'));
                 let is_plain = |c: char| c.is_ascii_alphanumeric() || "[]()|{},+*?-_:/@".contains(c);
-                anchored.is_some_and(|inner| inner.chars().all(is_plain))
+                // An escaped point is read right only outside a class.
+                let is_plain_run = |run: &str| run.chars().all(is_plain) && run.rfind('[') <= run.rfind(']');
+                anchored.is_some_and(|inner| inner.split(r"\.").all(is_plain_run))
                     && !has(&["(?"])
                     && longest <= LONGEST_REPETITION
             }

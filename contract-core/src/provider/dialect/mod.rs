@@ -93,6 +93,8 @@ pub struct SchemaError {
     pub problem: String,
     /// If the trouble is a key whose absence differs from `null`, its JSON Pointer in the full schema.
     pub patch_key: Option<String>,
+    /// Whether it can be expressed, and only passes the limits of Anthropic's grammar.
+    pub(crate) too_complex: bool,
 }
 
 /// A [`SchemaError`], before it is known whose.
@@ -136,8 +138,8 @@ impl Dialect {
         Ok(Arc::new(Adapted { wrapped: described.needs_wrapper(), ..adapted }))
     }
 
-    /// A key that may be absent or null counts against two of Anthropic's limits. Where those are
-    /// exceeded, each such key but a patch gets only one of the two forms.
+    /// A key that may be absent or null counts against one of two limits of Anthropic's, by the form that it is given.
+    /// Where either is exceeded, the forms are dealt out again.
     fn fit_budget(
         self,
         definitions: &[&Definition],
@@ -149,7 +151,7 @@ impl Dialect {
             if check_request(self, adapted).is_ok() {
                 return Ok(());
             }
-            budget::check_count(adapted.len())?;
+            budget::check_count(adapted)?;
             let mut spare = budget::MAX_UNIONS;
             for definition in definitions {
                 spare = spare.saturating_sub(self.adapt(definition, purpose, Some(&mut 0))?.union_properties());
@@ -159,12 +161,12 @@ impl Dialect {
             }
             Ok(check_request(self, adapted)?)
         };
-        fit().map_err(|problem: Problem| self.error(&names(), problem))
+        fit().map_err(|problem: Problem| SchemaError { too_complex: true, ..self.error(&names(), problem) })
     }
 
     fn error(self, contract: &str, problem: impl Into<Problem>) -> SchemaError {
         let Problem { text, patch_key } = problem.into();
-        SchemaError { dialect: self, contract: contract.to_owned(), problem: text, patch_key }
+        SchemaError { dialect: self, contract: contract.to_owned(), problem: text, patch_key, too_complex: false }
     }
 }
 
@@ -177,6 +179,13 @@ impl Adapted {
     /// The keywords that only our check enforces.
     pub fn moved(&self) -> &[Moved] {
         &self.moved
+    }
+
+    /// Whether the schema says all that the prompt's list of fields does. A schema inside a moved keyword has no words.
+    pub(crate) fn has_every_field(&self) -> bool {
+        let holds_fields =
+            |keyword| ["properties", "items", "additionalProperties", "anyOf", "propertyNames"].contains(&keyword);
+        !self.moved.iter().any(|moved| holds_fields(moved.keyword.as_str()))
     }
 
     /// Whether the provider is asked to hold the model to the schema. A tool that it could not take that way is

@@ -2,7 +2,7 @@
 //! A patch is a key for which the two differ, so it needs both.
 
 use schemars::Schema;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Dialect::{self, Anthropic, Gemini, LlamaCpp, Mcp, OpenAi};
 use super::budget::is_required;
@@ -89,15 +89,17 @@ pub fn require_keys(
     }
 }
 
-/// Takes the branch for null out of each optional key but the `patches`, which then no longer counts as a union.
+/// Takes the branch for null out of each optional key but the `patches`, so that it counts against one limit only.
 pub fn absent_instead_of_null(schema: &mut Schema, patches: &[String]) {
     let required = schema.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
     for (key, property) in schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten() {
         if !required.iter().any(|name| name == key)
             && !patches.contains(key)
-            && let Some([only, null]) = property["anyOf"].as_array().map(Vec::as_slice)
+            && let Some([rest @ .., null]) = property["anyOf"].as_array().map(Vec::as_slice)
             && null["type"] == "null"
-            && let Ok(mut only) = Schema::try_from(only.clone())
+            && !rest.is_empty()
+            && let Ok(mut only) =
+                Schema::try_from(if let [only] = rest { only.clone() } else { json!({ "anyOf": rest }) })
         {
             property["description"].as_str().into_iter().for_each(|text| only.note(text));
             only.note("Leave this key out in place of null.");
@@ -109,7 +111,6 @@ pub fn absent_instead_of_null(schema: &mut Schema, patches: &[String]) {
 #[cfg(test)]
 mod tests {
     use schemars::json_schema;
-    use serde_json::json;
 
     use super::super::{Adapted, Problem, Purpose, Target, rewrite};
     use super::*;

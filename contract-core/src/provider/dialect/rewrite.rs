@@ -3,7 +3,7 @@
 use schemars::{Schema, json_schema};
 use serde_json::{Value, json};
 
-use super::Dialect::{self, Gemini, Mcp};
+use super::Dialect::{self, Anthropic, Gemini, Mcp};
 use super::keywords::{ANNOTATIONS, is_sent};
 use super::normalize::{normalize, take_null, tuple_as_list};
 use super::optional::{
@@ -12,6 +12,7 @@ use super::optional::{
 use super::{Adapted, Moved, Problem, budget};
 use crate::report::Segment;
 use crate::schema::phrase::phrase;
+use crate::schema::prompt::{root_title, title_and_description};
 use crate::schema::{Edit, Position, children_mut, children_under, order_in_words, with_orders_in_words};
 
 /// What a schema is sent as.
@@ -68,6 +69,12 @@ impl Rewrite<'_> {
         let Target { dialect, purpose, drops_nulls } = self.target;
         let is_loose = purpose == Purpose::LooseTool;
         normalize(schema);
+        // No title is sent, so what one says goes into the description.
+        if (!at.is_empty() || root_title(schema.as_value()).is_some())
+            && let Some(text) = title_and_description(schema.as_value())
+        {
+            schema.insert("description".into(), text.into());
+        }
         let nullable = take_null(schema);
         if let Some((what, advice)) = unsupported(dialect, schema).filter(|_| !is_loose) {
             return refuse(what, advice);
@@ -102,7 +109,7 @@ impl Rewrite<'_> {
             allow_null_if_required(schema, &optional);
         }
         self.children(schema, at)?;
-        if self.spare_unions.is_some() {
+        if dialect == Anthropic && !is_loose {
             absent_instead_of_null(schema, &patches);
         }
         self.move_keywords(schema, at);

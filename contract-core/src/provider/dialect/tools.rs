@@ -35,6 +35,12 @@ impl Dialect {
                     "it does not keep the order of a tool's arguments; remove `order(...)`, or use `Limits::any_order`";
                 return Err(self.error(tool.name(), problem.to_owned()));
             }
+            if self == Self::Anthropic
+                && let Some(key) = illegal_key(&adapted)
+            {
+                let rule = "a tool's keys are 1 to 64 ASCII letters, digits, `_`, `.` or `-`";
+                return Err(self.error(tool.name(), format!("it has the key {key:?}, but {rule}; rename it")));
+            }
             Ok(adapted)
         };
         tools.iter().zip(adapted).map(finish).collect()
@@ -57,4 +63,11 @@ impl Dialect {
             }
         }
     }
+}
+
+/// A key that Anthropic refuses at the root of a tool, strict or not.
+fn illegal_key(tool: &Adapted) -> Option<&String> {
+    let is_legal = |byte: u8| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte);
+    let mut keys = tool.schema.get("properties")?.as_object()?.keys();
+    keys.find(|key| !(1..=64).contains(&key.len()) || !key.bytes().all(is_legal))
 }

@@ -1,11 +1,12 @@
 //! Helpers for mending a history where a provider would refuse what a caller or another provider put there.
 
 use std::borrow::Cow;
+use std::collections::{HashSet, VecDeque};
 use std::slice::Iter;
 
 use serde_json::Value;
 
-use crate::model::{Call, Message, Turn};
+use crate::model::{Call, Message, ToolResult, Turn};
 
 /// Writes calls, taken in order, over those in a format's own JSON for a turn.
 pub type RewriteCalls = fn(&mut [Value], &mut Iter<'_, Call>);
@@ -14,35 +15,60 @@ pub fn is_blank(text: &str) -> bool {
     text.trim().is_empty()
 }
 
-/// Gives an id to each call that has none, as Gemini's may not, and to its result, found by name and order.
+/// Gives a new id to each call that has none, as Gemini's may not, or that repeats an earlier one.
 pub fn add_call_ids(messages: &mut [Cow<'_, Message>], rewrite: RewriteCalls) {
+    mend_call_ids(messages, |_| true, rewrite);
+}
+
+/// As [`add_call_ids`], and also where an id is not legal. Each result follows its call. A new id depends only on
+/// the turns before it, so a history that grows keeps its start.
+pub fn mend_call_ids(messages: &mut [Cow<'_, Message>], is_legal: fn(&str) -> bool, rewrite: RewriteCalls) {
     // Some chat templates insist on nine letters or digits.
-    let (mut ids, mut unanswered) = ((0u64..).map(|number| format!("call{number:05}")), Vec::<Call>::new());
+    let mut fresh = (0u64..).map(|number| format!("call{number:05}"));
+    let (mut taken, mut unanswered) = (HashSet::new(), VecDeque::<Renamed>::new());
     for message in messages {
-        let lacks_ids = match &**message {
-            Message::User(_) => false,
-            Message::Assistant(turn) => turn.calls.iter().any(|call| call.id.is_empty()),
-            Message::ToolResults(results) => results.iter().any(|result| result.id.is_empty()),
-        };
-        match lacks_ids.then(|| message.to_mut()) {
-            Some(Message::Assistant(turn)) => {
-                unanswered.clear();
-                for (call, id) in turn.calls.iter_mut().filter(|call| call.id.is_empty()).zip(&mut ids) {
-                    unanswered.push(Call::new(&id, &call.name, ""));
-                    call.id = id;
-                }
-                update_native(turn, rewrite);
-            }
-            Some(Message::ToolResults(results)) => {
-                for result in results.iter_mut().filter(|result| result.id.is_empty()) {
-                    if let Some(place) = unanswered.iter().position(|call| call.name == result.name) {
-                        result.id = unanswered.remove(place).id;
-                    }
+        match &**message {
+            Message::User(_) => {}
+            Message::Assistant(turn) => {
+                let rename = |call: &Call| {
+                    let own = Some(call.id.clone()).filter(|id| !id.is_empty() && is_legal(id));
+                    let new = own.into_iter().chain(&mut fresh).find(|id| taken.insert(id.clone()));
+                    Renamed { old: call.id.clone(), new: new.unwrap_or_default(), tool: call.name.clone() }
+                };
+                unanswered = turn.calls.iter().map(rename).collect();
+                if unanswered.iter().any(|call| call.old != call.new)
+                    && let Message::Assistant(turn) = message.to_mut()
+                {
+                    turn.calls.iter_mut().zip(&unanswered).for_each(|(call, renamed)| call.id.clone_from(&renamed.new));
+                    update_native(turn, rewrite);
                 }
             }
-            _ => {}
+            Message::ToolResults(results) => {
+                let id = |result: &ToolResult| answer(&mut unanswered, result).unwrap_or_else(|| result.id.clone());
+                let ids: Vec<_> = results.iter().map(id).collect();
+                if results.iter().map(|result| &result.id).ne(&ids)
+                    && let Message::ToolResults(results) = message.to_mut()
+                {
+                    results.iter_mut().zip(ids).for_each(|(result, id)| result.id = id);
+                }
+            }
         }
     }
+}
+
+/// A call's id in the history, and as it is sent.
+struct Renamed {
+    old: String,
+    new: String,
+    tool: String,
+}
+
+/// Takes out the call that `result` answers, and gives its new id. Where ids do not tell, name and order do.
+fn answer(unanswered: &mut VecDeque<Renamed>, result: &ToolResult) -> Option<String> {
+    let by_both = unanswered.iter().position(|call| call.old == result.id && call.tool == result.name);
+    let by_one = |call: &Renamed| if result.id.is_empty() { call.tool == result.name } else { call.old == result.id };
+    let place = by_both.or_else(|| unanswered.iter().position(by_one))?;
+    Some(unanswered.remove(place)?.new)
 }
 
 /// Brings the provider's own form of a turn, which holds its signatures, in line with the turn's calls.

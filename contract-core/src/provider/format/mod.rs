@@ -68,4 +68,10 @@ pub trait Format: Send + Sync + RefUnwindSafe + 'static {
     fn service(&self) -> Service {
         Service::new(self.name())
     }
+
+    /// Whether the API shows [`Plan::output`] to the model, descriptions included. If so, the system prompt does not
+    /// list the fields again.
+    fn shows_schema(&self) -> bool {
+        false
+    }
 }

@@ -49,11 +49,16 @@ pub struct Plan<'r> {
 }
 
 impl<'r> Plan<'r> {
-    pub(crate) fn new(request: &'r Request, model: &'r str, mode: Mode, dialect: Dialect) -> Result<Self, SchemaError> {
+    pub(crate) fn new(
+        request: &'r Request,
+        model: &'r str,
+        form: AnswerForm,
+        dialect: Dialect,
+    ) -> Result<Self, SchemaError> {
         let (examples, history) = request.messages.split_at_checked(request.example_turns).unwrap_or_default();
         let mut plan = Self {
             model,
-            system: Some(request.system_as(AnswerForm::of(request, mode).asked)).filter(|system| !is_blank(system)),
+            system: Some(request.system_as(form.asked)).filter(|system| !is_blank(system)),
             messages: examples.iter().chain(history).map(Cow::Borrowed).collect(),
             max_tokens: request.max_tokens,
             output: None,
@@ -63,7 +68,7 @@ impl<'r> Plan<'r> {
             stream: false,
             cache: false,
         };
-        match (&request.wanted, mode) {
+        match (&request.wanted, form.mode) {
             (Wanted::Value(_), Mode::Prompt) => {}
             (Wanted::Value(definition), Mode::Native) => {
                 for answer in plan.messages.iter_mut().take(examples.len()).skip(1).step_by(2) {
@@ -120,15 +125,23 @@ impl NamedSchema<'_> {
 #[derive(Clone, Copy, Default)]
 pub struct AnswerForm {
     asked: RequestedForm,
+    mode: Mode,
     /// Whether prose is wanted beside any calls.
     pub(super) is_turn: bool,
 }
 
 impl AnswerForm {
-    pub fn of(request: &Request, mode: Mode) -> Self {
+    pub fn of(request: &Request, mode: Mode, dialect: Dialect, shows_schema: bool) -> Self {
+        let output = match (request.wanted(), mode) {
+            (Wanted::Value(definition), Mode::Native) => Some(dialect.for_text(definition)),
+            _ => None,
+        };
+        // A contract that is too complex for the provider's grammar is asked for in words, and gets the same check.
+        let mode = if matches!(&output, Some(Err(error)) if error.too_complex) { Mode::Prompt } else { mode };
+        let schema_shown = shows_schema && matches!(&output, Some(Ok(adapted)) if adapted.has_every_field());
         let as_call = mode == Mode::Tool || !matches!(request.wanted(), Wanted::Value(_));
-        let asked = RequestedForm { as_call, wrapped: Some(as_call || mode == Mode::Native) };
-        Self { asked, is_turn: matches!(request.wanted(), Wanted::Turn { .. }) }
+        let asked = RequestedForm { as_call, wrapped: Some(as_call || mode == Mode::Native), schema_shown };
+        Self { asked, mode, is_turn: matches!(request.wanted(), Wanted::Turn { .. }) }
     }
 
     #[cfg(feature = "sse")]

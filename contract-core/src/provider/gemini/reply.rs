@@ -30,6 +30,7 @@ struct Candidate<'a> {
     #[serde(borrow)]
     content: Option<Content<'a>>,
     finish_reason: Option<String>,
+    finish_message: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -68,6 +69,7 @@ struct Tokens {
     tool_use_prompt_token_count: Option<u64>,
     candidates_token_count: Option<u64>,
     thoughts_token_count: Option<u64>,
+    cached_content_token_count: Option<u64>,
 }
 
 /// A reply made from one response, or from a stream of them.
@@ -102,6 +104,9 @@ impl ReplyBuilder {
             let turn = if index == 0 {
                 self.parts.extend(parts.iter().flat_map(|part| [part.get(), ","]));
                 self.reply.stop.update(candidate.finish_reason.into());
+                // A clean stop can have a message too, which says nothing.
+                let why = candidate.finish_message.filter(|_| !self.reply.stop.is_clean());
+                self.reply.refusal = why.or(self.reply.refusal.take());
                 &mut self.reply.turn
             } else {
                 self.others.entry(index).or_default()
@@ -117,6 +122,8 @@ impl ReplyBuilder {
                 sum(tokens.prompt_token_count, tokens.tool_use_prompt_token_count),
                 sum(tokens.candidates_token_count, tokens.thoughts_token_count),
             );
+            self.reply.usage.cache_read = tokens.cached_content_token_count.unwrap_or(0);
+            self.reply.usage.reasoning = tokens.thoughts_token_count.unwrap_or(0);
         }
         self.reply.model = response.model_version.or(self.reply.model.take());
         Ok(added + (self.others.len() - others) * size_of::<Turn>())
