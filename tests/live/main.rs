@@ -28,6 +28,8 @@ fn server() -> MutexGuard<'static, ()> {
 
 fn client(provider: Provider, mode: Mode) -> Client {
     let url = format!("http://{}{}", address(), if provider == Provider::Anthropic { "" } else { "/v1" });
+    // llama.cpp's Messages endpoint neither enforces a schema nor shows it to the model.
+    let mode = if (provider, mode) == (Provider::Anthropic, Mode::Native) { Mode::Prompt } else { mode };
     Client::builder(Wire::new(provider, "smollm2").mode(mode)).base_url(url).build().unwrap()
 }
 
