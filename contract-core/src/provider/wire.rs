@@ -88,7 +88,7 @@ impl Wire {
     }
 
     pub(crate) fn plan<'r>(&'r self, request: &'r Request) -> Result<Plan<'r>, SchemaError> {
-        Plan::new(request, &self.model, self.mode, self.dialect)
+        Plan::new(request, &self.model, self.answer_form(request), self.dialect)
     }
 
     /// The names of the tools of `request` that go without `strict`, since the provider could not take them with it.
@@ -116,7 +116,7 @@ impl Wire {
     }
 
     pub(super) fn answer_form(&self, request: &Request) -> AnswerForm {
-        AnswerForm::of(request, self.mode)
+        AnswerForm::of(request, self.mode, self.dialect, self.format.shows_schema())
     }
 }
 
