@@ -3,6 +3,7 @@
 mod adopted_rules;
 mod agreement;
 mod arithmetic;
+mod bedrock;
 mod cases;
 mod checked;
 mod concurrency;

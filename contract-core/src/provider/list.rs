@@ -22,12 +22,15 @@ pub enum Provider {
     OpenAiCompatible,
     /// Gemini `generateContent`.
     Gemini,
+    /// Amazon Bedrock's Converse.
+    Bedrock,
 }
 
 impl Provider {
     pub(super) fn format(self) -> Arc<dyn Format> {
         match self {
             Self::Anthropic => Arc::new(anthropic::Messages),
+            Self::Bedrock => Arc::new(super::bedrock::Converse),
             Self::OpenAi => Arc::new(responses::Responses),
             Self::OpenAiChat => Arc::new(chat::OPENAI),
             Self::OpenAiCompatible => Arc::new(chat::COMPATIBLE),
@@ -39,19 +42,20 @@ impl Provider {
 /// Gateways relay one provider's errors in another's format, so all of these apply to every format.
 pub(super) const ERROR_CODES: &[ErrorCodes] = &[anthropic::ERROR_CODES, openai::ERROR_CODES, gemini::ERROR_CODES];
 
-/// Parses `anthropic`, `openai` (or `openai-responses`), `openai-chat`, `openai-compatible` and `gemini`.
+/// Parses `anthropic`, `bedrock`, `openai` (or `openai-responses`), `openai-chat`, `openai-compatible` and `gemini`.
 impl FromStr for Provider {
     type Err = ProviderError;
 
     fn from_str(name: &str) -> Result<Self, ProviderError> {
         Ok(match name {
             "anthropic" => Self::Anthropic,
+            "bedrock" => Self::Bedrock,
             "openai" | "openai-responses" => Self::OpenAi,
             "openai-chat" => Self::OpenAiChat,
             "openai-compatible" => Self::OpenAiCompatible,
             "gemini" => Self::Gemini,
             _ => {
-                let known = "anthropic, openai, openai-chat, openai-compatible or gemini";
+                let known = "anthropic, bedrock, openai, openai-chat, openai-compatible or gemini";
                 return Err(ProviderError::new(
                     ErrorKind::Config,
                     format!("{} is not a provider; use {known}", quoted(name)),

@@ -37,6 +37,7 @@ mod wire;
 
 // The built-in formats, and what OpenAI's two share.
 mod anthropic;
+mod bedrock;
 mod chat;
 mod gemini;
 mod openai;
