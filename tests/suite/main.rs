@@ -4,6 +4,7 @@ mod adopted_rules;
 mod agreement;
 mod anthropic_gemini;
 mod arithmetic;
+mod bedrock;
 mod cases;
 mod checked;
 mod concurrency;

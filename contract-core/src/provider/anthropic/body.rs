@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::NAME;
 use crate::model::{Call, Message, Part, ToolResult, Turn};
-use crate::provider::format::history::{is_blank, mend_call_ids};
+use crate::provider::format::history::{is_blank, is_plain_id, mend_call_ids};
 use crate::provider::format::{Body, PDF, Plan, base64};
 
 /// Stands for a message that has nothing in it.
@@ -18,7 +18,7 @@ const DEFAULT_MAX_TOKENS: u32 = 16_000;
 
 pub fn write(mut plan: Plan<'_>) -> Body {
     drop_blanks(&mut plan.messages);
-    mend_call_ids(&mut plan.messages, is_legal_id, rewrite_ids);
+    mend_call_ids(&mut plan.messages, is_plain_id, rewrite_ids);
     let mut body = Body::new(NAME, "messages");
     body.set("model", plan.model);
     body.set("max_tokens", plan.max_tokens.unwrap_or(DEFAULT_MAX_TOKENS));
@@ -79,10 +79,6 @@ pub fn write(mut plan: Plan<'_>) -> Body {
         body.push(json!({ "role": role, "content": content }));
     }
     body
-}
-
-fn is_legal_id(id: &str) -> bool {
-    id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
 }
 
 fn rewrite_ids(turns: &mut [Value], calls: &mut Iter<'_, Call>) {

@@ -15,6 +15,11 @@ pub fn is_blank(text: &str) -> bool {
     text.trim().is_empty()
 }
 
+/// Whether Claude takes this id for a call, wherever it is served.
+pub fn is_plain_id(id: &str) -> bool {
+    id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+}
+
 /// Gives a new id to each call that has none, as Gemini's may not, or that repeats an earlier one.
 pub fn add_call_ids(messages: &mut [Cow<'_, Message>], rewrite: RewriteCalls) {
     mend_call_ids(messages, |_| true, rewrite);

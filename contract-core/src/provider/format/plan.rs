@@ -127,6 +127,7 @@ pub struct AnswerForm {
     asked: RequestedForm,
     mode: Mode,
     /// Whether prose is wanted beside any calls.
+    #[cfg_attr(not(feature = "sse"), expect(dead_code))]
     pub(super) is_turn: bool,
 }
 
