@@ -60,3 +60,4 @@ mod tool_calls;
 mod turn;
 mod turn_streams;
 mod types;
+mod vendors;

@@ -76,7 +76,8 @@ fn the_models_turn_is_echoed_as_it_came() {
     assert_eq!(echoed[0], sample("gemini/thinking.json")["candidates"][0]["content"]);
 
     let echoed = repair(Provider::OpenAiChat, Mode::Tool, "openai-chat/clean-tool.json");
-    assert_eq!(echoed[0], sample("openai-chat/clean-tool.json")["choices"][0]["message"]);
+    let calls = &sample("openai-chat/clean-tool.json")["choices"][0]["message"]["tool_calls"];
+    assert_eq!(echoed[0], json!({ "role": "assistant", "content": null, "tool_calls": calls }));
 }
 
 #[test]

@@ -119,7 +119,7 @@ impl Builder {
         let base = match (base_url.as_deref().or(env.base_url.as_deref()), own_url) {
             (Some(base), _) => base,
             (None, None) => return Err(config_error(format!("no server is given; set {url_name}"))),
-            (None, Some(_)) if key.is_none() && env.key.is_none() => {
+            (None, Some(_)) if service.needs_key && key.is_none() && env.key.is_none() => {
                 return Err(config_error(format!("no API key is given; set {key_names}")));
             }
             (None, Some(own_url)) => own_url,

@@ -55,7 +55,8 @@ impl Sender {
                 }
             };
             let mut spent = Usage::default();
-            let result = this.retrying(once, &mut spent).await;
+            let result =
+                this.retrying(once, &mut spent).await.or_else(|error| this.config.wire.recover(request, error));
             with_spent(result, spent).map_err(|error| this.config.redact(error.without_echo_of(request, "")))
         }
     }
@@ -63,6 +64,7 @@ impl Sender {
     /// Only the start of a stream is tried again: after that, its text has been shown.
     pub fn stream(&self, request: &Request) -> impl Stream<Item = Result<Delta, ProviderError>> + Send + use<> {
         let (this, request, config) = (self.traced(), request.clone(), Arc::clone(&self.config));
+        let asked = request.clone();
         let opened = async move {
             let body = this.config.wire.encode_stream(&request)?;
             let response = this.retrying(|| this.post(&this.config.stream_url, &body), &mut Usage::default()).await;
@@ -73,7 +75,11 @@ impl Sender {
             })
         };
         let batches = stream::once(opened).flat_map(|body| stream::unfold(Some(body), OpenStream::next_batch));
-        batches.flat_map(stream::iter).map(move |delta| delta.map_err(|error| config.redact(error)))
+        batches.flat_map(stream::iter).map(move |delta| {
+            delta
+                .or_else(|error| config.wire.recover(&asked, error).map(Delta::Done))
+                .map_err(|error| config.redact(error))
+        })
     }
 
     /// Names the provider and the model on the attempt's span.

@@ -24,6 +24,8 @@ pub(crate) struct Details {
     pub retryable: bool,
     pub retry_after: Option<Duration>,
     pub unfinished: Option<Unfinished>,
+    /// The model's reply, where the provider's own check turned it down.
+    pub failed_generation: Option<String>,
 }
 
 /// The sort of a [`ProviderError`].
@@ -93,6 +95,7 @@ impl ProviderError {
             retryable,
             retry_after: None,
             unfinished: None,
+            failed_generation: None,
         }))
     }
 
@@ -143,6 +146,8 @@ impl ProviderError {
             None => Self::new(kind, String::from_utf8_lossy(body).trim()),
         };
         this.0.status = Some(status);
+        this.0.failed_generation = (error.get("failed_generation").filter(|reply| !reply.is_null()))
+            .map(|reply| reply.as_str().map_or_else(|| reply.to_string(), str::to_owned));
         this.0.retry_after = details().find_map(|detail| seconds(detail["retryDelay"].as_str()?.strip_suffix('s')?));
         this
     }

@@ -18,10 +18,30 @@ pub enum Provider {
     OpenAi,
     /// OpenAI Chat Completions.
     OpenAiChat,
-    /// Chat Completions as llama.cpp, Ollama, vLLM and gateways speak it.
+    /// Chat Completions on a server or gateway that has no name here.
     OpenAiCompatible,
     /// Gemini `generateContent`.
     Gemini,
+    /// Chat Completions on OpenRouter.
+    OpenRouter,
+    /// Chat Completions on Groq.
+    Groq,
+    /// Chat Completions on Mistral.
+    Mistral,
+    /// Chat Completions on DeepSeek.
+    DeepSeek,
+    /// Chat Completions on xAI.
+    XAi,
+    /// Chat Completions on Together AI.
+    Together,
+    /// Chat Completions on Cerebras.
+    Cerebras,
+    /// Chat Completions on Ollama.
+    Ollama,
+    /// Chat Completions on vLLM.
+    Vllm,
+    /// Chat Completions on llama.cpp.
+    LlamaCpp,
 }
 
 impl Provider {
@@ -32,6 +52,16 @@ impl Provider {
             Self::OpenAiChat => Arc::new(chat::OPENAI),
             Self::OpenAiCompatible => Arc::new(chat::COMPATIBLE),
             Self::Gemini => Arc::new(gemini::GenerateContent),
+            Self::OpenRouter => Arc::new(chat::OPENROUTER),
+            Self::Groq => Arc::new(chat::GROQ),
+            Self::Mistral => Arc::new(chat::MISTRAL),
+            Self::DeepSeek => Arc::new(chat::DEEPSEEK),
+            Self::XAi => Arc::new(chat::XAI),
+            Self::Together => Arc::new(chat::TOGETHER),
+            Self::Cerebras => Arc::new(chat::CEREBRAS),
+            Self::Ollama => Arc::new(chat::OLLAMA),
+            Self::Vllm => Arc::new(chat::VLLM),
+            Self::LlamaCpp => Arc::new(chat::LLAMA_CPP),
         }
     }
 }
@@ -39,24 +69,34 @@ impl Provider {
 /// Gateways relay one provider's errors in another's format, so all of these apply to every format.
 pub(super) const ERROR_CODES: &[ErrorCodes] = &[anthropic::ERROR_CODES, openai::ERROR_CODES, gemini::ERROR_CODES];
 
-/// Parses `anthropic`, `openai` (or `openai-responses`), `openai-chat`, `openai-compatible` and `gemini`.
+const NAMES: &[(&str, Provider)] = &[
+    ("anthropic", Provider::Anthropic),
+    ("openai", Provider::OpenAi),
+    ("openai-responses", Provider::OpenAi),
+    ("openai-chat", Provider::OpenAiChat),
+    ("openai-compatible", Provider::OpenAiCompatible),
+    ("gemini", Provider::Gemini),
+    ("openrouter", Provider::OpenRouter),
+    ("groq", Provider::Groq),
+    ("mistral", Provider::Mistral),
+    ("deepseek", Provider::DeepSeek),
+    ("xai", Provider::XAi),
+    ("together", Provider::Together),
+    ("cerebras", Provider::Cerebras),
+    ("ollama", Provider::Ollama),
+    ("vllm", Provider::Vllm),
+    ("llama-cpp", Provider::LlamaCpp),
+    ("llama.cpp", Provider::LlamaCpp),
+];
+
+/// Parses a name in lower case, such as `anthropic`, `openai-chat`, `openrouter` or `llama-cpp`. The error lists them all.
 impl FromStr for Provider {
     type Err = ProviderError;
 
     fn from_str(name: &str) -> Result<Self, ProviderError> {
-        Ok(match name {
-            "anthropic" => Self::Anthropic,
-            "openai" | "openai-responses" => Self::OpenAi,
-            "openai-chat" => Self::OpenAiChat,
-            "openai-compatible" => Self::OpenAiCompatible,
-            "gemini" => Self::Gemini,
-            _ => {
-                let known = "anthropic, openai, openai-chat, openai-compatible or gemini";
-                return Err(ProviderError::new(
-                    ErrorKind::Config,
-                    format!("{} is not a provider; use {known}", quoted(name)),
-                ));
-            }
+        NAMES.iter().find(|(known, _)| *known == name).map(|&(_, provider)| provider).ok_or_else(|| {
+            let known = NAMES.iter().map(|&(known, _)| known).collect::<Vec<_>>().join(", ");
+            ProviderError::new(ErrorKind::Config, format!("{} is not a provider; use one of {known}", quoted(name)))
         })
     }
 }

@@ -33,6 +33,7 @@ pub mod format;
 mod list;
 #[cfg(feature = "sse")]
 mod reader;
+mod stops;
 mod wire;
 
 // The built-in formats, and what OpenAI's two share.

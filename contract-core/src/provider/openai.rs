@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::ProviderError;
@@ -9,7 +10,7 @@ use super::error::ErrorCodes;
 use super::format::history::{RewriteCalls, add_call_ids, update_native};
 use super::format::reply::parse;
 use super::format::{Service, base64};
-use crate::model::{Call, Message};
+use crate::model::{Call, Message, Usage};
 
 pub const SERVICE: Service = Service {
     header_variables: &[("openai-organization", "OPENAI_ORG_ID"), ("openai-project", "OPENAI_PROJECT_ID")],
@@ -51,6 +52,60 @@ pub fn mend_history(messages: &mut [Cow<'_, Message>], rewrite: RewriteCalls) {
                 .filter(|call| is_misnamed(call))
                 .for_each(|call| call.name = "unknown_tool".to_owned());
             update_native(turn, rewrite);
+        }
+    }
+}
+
+/// The `usage` of either format, in all the spellings that servers have.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Tokens {
+    prompt_tokens: Option<u64>,
+    input_tokens: Option<u64>,
+    completion_tokens: Option<u64>,
+    output_tokens: Option<u64>,
+    total_tokens: Option<u64>,
+    prompt_tokens_details: Option<Shares>,
+    input_tokens_details: Option<Shares>,
+    completion_tokens_details: Option<Shares>,
+    output_tokens_details: Option<Shares>,
+    cached_tokens: Option<u64>,
+    num_cached_tokens: Option<u64>,
+    prompt_cache_hit_tokens: Option<u64>,
+    cache_read_input_tokens: Option<u64>,
+    cache_creation_input_tokens: Option<u64>,
+    reasoning_tokens: Option<u64>,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Shares {
+    cached_tokens: Option<u64>,
+    cache_write_tokens: Option<u64>,
+    reasoning_tokens: Option<u64>,
+}
+
+impl From<Tokens> for Usage {
+    fn from(tokens: Tokens) -> Self {
+        let (input, output) =
+            (tokens.prompt_tokens.or(tokens.input_tokens), tokens.completion_tokens.or(tokens.output_tokens));
+        let of_input = tokens.prompt_tokens_details.or(tokens.input_tokens_details).unwrap_or_default();
+        let of_output = tokens.completion_tokens_details.or(tokens.output_tokens_details).unwrap_or_default();
+        let usage = Self::reported(input, output);
+        // xAI and Gemini count thinking in the total alone.
+        let thinking =
+            tokens.total_tokens.filter(|_| !usage.incomplete).map_or(0, |total| total.saturating_sub(usage.total()));
+        let most = |counts: &[Option<u64>]| counts.iter().flatten().copied().max().unwrap_or(0);
+        Self {
+            output: usage.output.saturating_add(thinking),
+            cache_read: most(&[
+                of_input.cached_tokens,
+                tokens.cached_tokens,
+                tokens.num_cached_tokens,
+                tokens.prompt_cache_hit_tokens,
+                tokens.cache_read_input_tokens,
+            ]),
+            cache_write: most(&[of_input.cache_write_tokens, tokens.cache_creation_input_tokens]),
+            reasoning: most(&[of_output.reasoning_tokens, tokens.reasoning_tokens, Some(thinking)]),
+            ..usage
         }
     }
 }

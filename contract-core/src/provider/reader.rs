@@ -36,7 +36,9 @@ impl Wire {
             .format
             .stream_decoder()
             .unwrap_or_else(|| Box::new(Unstreamed { format: Arc::clone(&self.format), body: Vec::new() }));
-        let sink = Sink::new(self.answer_form(request), limit);
+        let mut sink = Sink::new(self.answer_form(request), limit);
+        sink.tools = request.wanted.definitions().iter().map(|tool| tool.name().to_owned()).collect();
+        sink.stop_words = self.stop_words.clone();
         StreamReader { request: request.clone(), decoder: Some(decoder), sink, idle: 0 }
     }
 }
@@ -64,15 +66,23 @@ impl StreamReader {
         match flow {
             Ok(Flow::More) if self.idle / IDLE_FACTOR > self.sink.limit => self.end(Err(ProviderError::too_large())),
             Ok(Flow::More) => self.sink.deltas.drain(..).map(Ok).collect(),
-            Ok(Flow::End) => self.finish(),
+            Ok(Flow::End) => self.conclude(true),
             Err(error) => self.end(Err(error)),
         }
     }
 
     /// Says that the body has ended.
     pub fn finish(&mut self) -> Vec<Result<Delta, ProviderError>> {
+        self.conclude(false)
+    }
+
+    /// `is_whole` tells that the stream itself marked its end.
+    fn conclude(&mut self, is_whole: bool) -> Vec<Result<Delta, ProviderError>> {
         let Some(decoder) = self.decoder.take() else { return Vec::new() };
         let last = decoder.finish().and_then(|mut reply| {
+            if is_whole || reply.stop != Stop::default() {
+                reply.stop = self.sink.stop_words.read(reply.stop);
+            }
             // Even complete JSON may have had more to come.
             if reply.stop == Stop::default() {
                 return Err(ProviderError::cut_off());
@@ -92,7 +102,17 @@ impl StreamReader {
     }
 
     fn end(&mut self, last: Result<Delta, ProviderError>) -> Vec<Result<Delta, ProviderError>> {
-        self.decoder = None;
+        let decoder = self.decoder.take();
+        let last = last.or_else(|error| {
+            let mut failed = error.into_failed_generation()?;
+            // The error need not repeat what has been streamed.
+            if failed.text().is_empty()
+                && let Some(Ok(streamed)) = decoder.map(StreamDecoder::finish)
+            {
+                failed.turn = streamed.turn;
+            }
+            Ok::<_, ProviderError>(Delta::Done(self.sink.form.mark(failed)))
+        });
         let last = last.map_err(|error| error.without_echo_of(&self.request, &self.sink.passed_on));
         self.sink.deltas.drain(..).map(Ok).chain([last]).collect()
     }

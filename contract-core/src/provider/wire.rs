@@ -6,8 +6,10 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::format::{AnswerForm, Format, Plan};
+use super::stops::StopWords;
 use super::{Dialect, ErrorKind, Mode, Provider, ProviderError, SchemaError};
 use crate::model::{Options, Reply, Request};
+use crate::report::StopClass;
 
 /// Writes one provider's requests and reads its responses, with no I/O.
 #[derive(Clone)]
@@ -19,10 +21,11 @@ pub struct Wire {
     dialect: Dialect,
     cache: bool,
     options: Options,
+    pub(super) stop_words: StopWords,
 }
 
 impl Wire {
-    /// For the named model, in [`Mode::Native`].
+    /// For the named model, in the provider's default [`Mode`].
     pub fn new(provider: Provider, model: impl Into<String>) -> Self {
         Self::from_parts(provider.format(), model.into())
     }
@@ -35,9 +38,10 @@ impl Wire {
     fn from_parts(format: Arc<dyn Format>, model: String) -> Self {
         Self {
             dialect: format.dialect(),
+            mode: format.mode(),
             format,
             model,
-            mode: Mode::default(),
+            stop_words: StopWords::default(),
             cache: false,
             options: Options::default(),
         }
@@ -57,6 +61,13 @@ impl Wire {
     /// plain input, so this pays when requests share their start.
     pub fn cache_prompt(self) -> Self {
         Self { cache: true, ..self }
+    }
+
+    /// Gives a meaning to a stop word of the server's own, which would otherwise fail closed. The empty word
+    /// is for a server that gives none: a reply that it cuts off is then caught only if its JSON is unfinished.
+    pub fn stop_word(mut self, word: impl Into<String>, class: StopClass) -> Self {
+        self.stop_words.0.insert(word.into(), class);
+        self
     }
 
     /// A field for the body of every request, as with [`Ask::option`](crate::exchange::Ask::option),
@@ -99,7 +110,10 @@ impl Wire {
             }
             _ => Err(self.error(status, body)),
         };
-        Ok(self.answer_form(request).mark(reply.map_err(|error| error.without_echo_of(request, ""))?))
+        match reply {
+            Ok(reply) => Ok(self.answer_form(request).mark(Reply { stop: self.stop_words.read(reply.stop), ..reply })),
+            Err(error) => self.recover(request, error).map_err(|error| error.without_echo_of(request, "")),
+        }
     }
 
     /// The error in a response whose status is not 2xx. It may still repeat the request.

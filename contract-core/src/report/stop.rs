@@ -42,6 +42,9 @@ pub enum StopClass {
 
 impl Stop {
     pub(crate) const ABORTED: Self = Self { class: StopClass::Aborted, word: Cow::Borrowed("aborted") };
+    /// The provider held the reply to the schema itself, and sent it back inside an error.
+    pub(crate) const FAILED_GENERATION: Self =
+        Self { class: StopClass::Unknown, word: Cow::Borrowed("failed_generation") };
 
     /// A stop reason whose meaning you know better than its word shows, such as OpenAI's `stop`
     /// beside a refusal.
@@ -91,6 +94,9 @@ impl Stop {
             StopClass::Truncated => (Code::Truncated, "the reply was cut off at the token limit"),
             StopClass::Aborted => (Code::Truncated, "the reply was cut off"),
             StopClass::Declined => (Code::Declined, "the provider declined to answer"),
+            StopClass::Unknown if *self == Self::FAILED_GENERATION => {
+                (Code::UnknownStop, "the provider found that the reply did not have the form that was asked for")
+            }
             StopClass::Unknown => (Code::UnknownStop, "the reply did not end normally"),
         };
         let message = match self.as_str() {
@@ -117,9 +123,9 @@ macro_rules! words {
 
 // `stop_sequence` is left out because it can cut JSON anywhere.
 words! {
-    Clean: "stop" "end_turn" "tool_calls" "tool_use" "completed" "STOP";
+    Clean: "stop" "end_turn" "tool_calls" "tool_use" "completed" "STOP" "eos" "eos_token";
     Truncated: "length" "max_tokens" "model_context_window_exceeded" "MAX_TOKENS" "CONTINUATION"
-        "max_output_tokens" "incomplete/max_output_tokens";
+        "max_output_tokens" "incomplete/max_output_tokens" "model_length";
     Declined: "refusal" "content_filter" "incomplete/content_filter" "content_filtered"
         "guardrail_intervened" "SAFETY" "RECITATION" "LANGUAGE" "BLOCKLIST" "PROHIBITED_CONTENT"
         "SPII" "ESCALATION" "MODEL_ARMOR" "PUP_LIMITED_DISABLED" "IMAGE_SAFETY"

@@ -1,7 +1,7 @@
 //! Reading a response.
 
+use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
@@ -9,7 +9,7 @@ use super::NAME;
 use crate::model::{Call, Reply, Usage};
 use crate::provider::ProviderError;
 use crate::provider::format::reply::{native, parse, required, unless_error, with_other_answers};
-use crate::provider::openai::arguments;
+use crate::provider::openai::{Tokens, arguments};
 use crate::report::{Stop, StopClass};
 
 #[derive(Deserialize)]
@@ -56,18 +56,6 @@ struct Function<'a> {
     name: Option<String>,
     #[serde(borrow)]
     arguments: Option<&'a RawValue>,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Tokens {
-    prompt_tokens: Option<u64>,
-    completion_tokens: Option<u64>,
-}
-
-impl From<Tokens> for Usage {
-    fn from(tokens: Tokens) -> Self {
-        Self::reported(tokens.prompt_tokens, tokens.completion_tokens)
-    }
 }
 
 impl Message<'_> {

@@ -7,16 +7,18 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
-use super::reply::{self, Message, Tokens};
-use crate::model::{Call, Reply};
+use super::calls::Calls;
+use super::reply::{self, Message};
+use crate::model::Reply;
 use crate::provider::ProviderError;
 use crate::provider::format::reply::{parse, unless_error};
 use crate::provider::format::sse::{Events, append};
 use crate::provider::format::{Flow, Sink};
+use crate::provider::openai::Tokens;
 use crate::report::Stop;
 
 /// Fields that come in pieces. Any other, such as a gateway's signature, comes whole.
-const IN_PIECES: [&str; 5] = ["content", "refusal", "reasoning", "reasoning_content", "arguments"];
+pub const IN_PIECES: &[&str] = &["content", "refusal", "reasoning", "reasoning_content", "arguments"];
 
 #[derive(Default)]
 pub struct Completion {
@@ -29,9 +31,8 @@ pub struct Completion {
 #[derive(Default)]
 struct Answer {
     message: Map<String, Value>,
-    calls: Vec<Map<String, Value>>,
-    /// For each index on the wire, the call that it stands for now.
-    places: BTreeMap<u64, usize>,
+    calls: Calls,
+    reasoning_details: Vec<Map<String, Value>>,
     stop: Stop,
 }
 
@@ -41,7 +42,13 @@ struct Chunk<'a> {
     #[serde(borrow)]
     choices: Option<Vec<Choice<'a>>>,
     usage: Option<Tokens>,
+    x_groq: Option<Extension>,
     error: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+struct Extension {
+    usage: Option<Tokens>,
 }
 
 #[derive(Deserialize)]
@@ -55,7 +62,10 @@ struct Choice<'a> {
 impl Events for Completion {
     fn read(&mut self, data: &str, sink: &mut Sink) -> Result<Flow, ProviderError> {
         let chunk: Chunk<'_> = parse(data)?;
-        (self.model, self.usage) = (chunk.model.or(self.model.take()), chunk.usage.or(self.usage));
+        (self.model, self.usage) = (
+            chunk.model.or(self.model.take()),
+            chunk.usage.or(chunk.x_groq.and_then(|extension| extension.usage)).or(self.usage),
+        );
         sink.usage(self.usage.map(Into::into).unwrap_or_default());
         unless_error(chunk.error, data)?;
         for choice in chunk.choices.unwrap_or_default() {
@@ -89,49 +99,54 @@ impl Answer {
             delta.extend(known_fields.refusal().map(|refusal| ("refusal".to_owned(), refusal.into())));
         }
         if let Some(Value::Array(pieces)) = delta.shift_remove("tool_calls") {
-            pieces.into_iter().zip(known_fields.calls()).for_each(|(piece, call)| self.add_to_call(piece, call, sink));
+            pieces.into_iter().zip(known_fields.calls()).for_each(|(piece, call)| self.calls.add(piece, call, sink));
         }
-        sink.size += merge(&mut self.message, delta);
+        if self.stop != Stop::default() {
+            self.calls.announce(sink);
+        }
+        if let Some(Value::Array(pieces)) = delta.get_mut("reasoning_details") {
+            sink.size += pieces.drain(..).map(|piece| self.add_reasoning(piece)).sum::<usize>();
+        }
+        sink.size += merge(&mut self.message, delta, IN_PIECES);
         Ok(())
     }
 
     fn into_choice(mut self) -> Value {
         self.message.insert("role".into(), "assistant".into());
-        if !self.calls.is_empty() {
-            self.message.insert("tool_calls".into(), self.calls.into_iter().collect());
+        let calls = self.calls.finish();
+        if !calls.is_empty() {
+            self.message.insert("tool_calls".into(), calls.into());
+        }
+        if !self.reasoning_details.is_empty() {
+            self.message.insert("reasoning_details".into(), self.reasoning_details.into());
         }
         json!({ "message": self.message, "finish_reason": self.stop.as_str() })
     }
 
-    fn add_to_call(&mut self, mut piece: Value, call: &Call, sink: &mut Sink) {
-        let Call { id, name, arguments } = call;
-        if let Some(given) = piece.pointer_mut("/function/arguments") {
-            *given = arguments.as_str().into();
-        }
-        let Value::Object(mut piece) = piece else { return };
-        let index = piece.shift_remove("index").and_then(|index| index.as_u64()).unwrap_or(0);
-        // Some servers give every call the same index. A new id is a new call all the same.
-        let is_same_call = |place: &usize| id.is_empty() || self.calls[*place].get("id").is_none_or(|old| old == id);
-        let place = self.places.get(&index).copied().filter(is_same_call).unwrap_or(self.calls.len());
-        if place == self.calls.len() {
-            sink.size += size_of::<Value>();
-            self.calls.push(Map::new());
-            self.places.insert(index, place);
-            sink.call(id, name);
-        }
-        sink.size += merge(&mut self.calls[place], piece);
-        if place + 1 == self.calls.len() {
-            sink.arguments(arguments);
+    /// A signature covers a whole block, so the pieces of one are joined. Encrypted `data` comes whole.
+    fn add_reasoning(&mut self, piece: Value) -> usize {
+        let Value::Object(piece) = piece else { return 0 };
+        let is_its_block = |block: &Map<_, _>| ["index", "type"].iter().all(|&key| block.get(key) == piece.get(key));
+        // Blocks may interleave, but a bound keeps the search linear.
+        let block = self.reasoning_details.iter_mut().rev().take(16).find(|block| is_its_block(block));
+        match block.filter(|_| !piece.contains_key("data")) {
+            Some(block) => merge(block, piece, &["text", "summary"]),
+            None => {
+                let mut block = Map::new();
+                let size = size_of::<Value>() + merge(&mut block, piece, &[]);
+                self.reasoning_details.push(block);
+                size
+            }
         }
     }
 }
 
 /// Merges `delta` into `whole`, and gives the bytes by which `whole` has grown.
-fn merge(whole: &mut Map<String, Value>, delta: Map<String, Value>) -> usize {
+pub fn merge(whole: &mut Map<String, Value>, delta: Map<String, Value>, in_pieces: &[&str]) -> usize {
     let size = |value: &Value| size_of::<Value>() + value.to_string().len();
     let add = |(key, value): (String, Value)| match (whole.get_mut(&key), value) {
-        (_, Value::String(more)) if IN_PIECES.contains(&&*key) => append(whole, &key, &more),
-        (Some(Value::Object(inner)), Value::Object(delta)) => merge(inner, delta),
+        (_, Value::String(more)) if in_pieces.contains(&&*key) => append(whole, &key, &more),
+        (Some(Value::Object(inner)), Value::Object(delta)) => merge(inner, delta, in_pieces),
         (Some(Value::Array(items)), Value::Array(more)) => {
             let added = more.iter().map(size).sum();
             items.extend(more);

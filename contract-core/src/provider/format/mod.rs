@@ -15,7 +15,7 @@ mod stream;
 
 use std::panic::RefUnwindSafe;
 
-use super::{Dialect, ProviderError};
+use super::{Dialect, Mode, ProviderError};
 use crate::model::Reply;
 pub use body::Body;
 pub(super) use body::{PDF, base64};
@@ -36,6 +36,11 @@ pub trait Format: Send + Sync + RefUnwindSafe + 'static {
 
     /// The part of JSON Schema that the API takes.
     fn dialect(&self) -> Dialect;
+
+    /// How contracts are asked for, unless the user says otherwise.
+    fn mode(&self) -> Mode {
+        Mode::Native
+    }
 
     /// The path to POST to, after the base URL. It may end in a query. Escape `model` if it goes in.
     fn path(&self, model: &str, stream: bool) -> String;
@@ -67,5 +72,10 @@ pub trait Format: Send + Sync + RefUnwindSafe + 'static {
     /// a bearer token.
     fn service(&self) -> Service {
         Service::new(self.name())
+    }
+
+    /// Whether the service shows the output schema's descriptions to the model.
+    fn shows_schema(&self) -> bool {
+        false
     }
 }

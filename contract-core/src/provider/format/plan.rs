@@ -46,6 +46,8 @@ pub struct Plan<'r> {
     pub stream: bool,
     /// Whether the prompt is to be marked for the provider's cache, if it needs that.
     pub cache: bool,
+    /// Whether the caller's prompt stands in place of the one that describes the reply.
+    pub(crate) has_own_prompt: bool,
 }
 
 impl<'r> Plan<'r> {
@@ -62,6 +64,7 @@ impl<'r> Plan<'r> {
             parallel_calls: matches!(request.wanted, Wanted::Calls(_) | Wanted::Turn { .. }),
             stream: false,
             cache: false,
+            has_own_prompt: request.prompt.is_some(),
         };
         match (&request.wanted, mode) {
             (Wanted::Value(_), Mode::Prompt) => {}

@@ -18,6 +18,8 @@ pub struct Service {
     pub(crate) self_hosted: bool,
     pub(crate) base_url_variable: Option<&'static str>,
     pub(crate) key_variables: &'static [&'static str],
+    /// Whether `base_url` is of no use without a key.
+    pub(crate) needs_key: bool,
     pub(crate) key_header: &'static str,
     pub(crate) key_prefix: &'static str,
     /// Other headers, each with the variable that holds its value.
@@ -34,6 +36,7 @@ impl Service {
             self_hosted: false,
             base_url_variable: None,
             key_variables: &[],
+            needs_key: true,
             key_header: "authorization",
             key_prefix: "Bearer ",
             header_variables: &[],

@@ -3,6 +3,7 @@
 use super::AnswerForm;
 use crate::model::{Call, Delta, Reply, Usage};
 use crate::provider::ProviderError;
+use crate::provider::stops::StopWords;
 use crate::report::Stop;
 
 /// Reads one streamed response, in whatever framing its format has.
@@ -35,6 +36,9 @@ pub struct Sink {
     /// The bytes that count towards `limit`.
     pub(crate) size: usize,
     pub(crate) limit: usize,
+    /// The names of the tools on offer.
+    pub(crate) tools: Vec<String>,
+    pub(crate) stop_words: StopWords,
     usage: Usage,
     in_answer: bool,
 }
@@ -48,6 +52,8 @@ impl Sink {
             passed_on: String::new(),
             size: 0,
             limit,
+            tools: Vec::new(),
+            stop_words: StopWords::default(),
             usage: Usage::default(),
             in_answer: false,
         }
@@ -89,6 +95,7 @@ impl Sink {
     /// Why the model stopped. Give it before any text of the same event, whose faults it may explain.
     /// A clean stop never undoes a bad one, here or in the finished reply.
     pub fn stop(&mut self, stop: &Stop) {
+        let stop = &self.stop_words.read(stop.clone());
         if self.stop != *stop && !stop.as_str().is_empty() && !self.overrules(stop) {
             self.stop = stop.clone();
             self.deltas.push(Delta::Stop(stop.clone()));

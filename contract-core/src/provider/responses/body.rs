@@ -17,6 +17,8 @@ pub fn write(mut plan: Plan<'_>) -> Body {
     body.set("max_output_tokens", plan.max_tokens);
     // The default is to keep every response for a month.
     body.set("store", false);
+    // With nothing stored, reasoning can go back only in this form, which some servers send only if asked.
+    body.set("include", json!(["reasoning.encrypted_content"]));
     body.set("stream", plan.stream.then_some(true));
     if let Some(contract) = &plan.output {
         let mut text = json!({ "format": { "type": "json_schema", "name": contract.name(), "strict": true } });

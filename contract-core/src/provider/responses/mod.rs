@@ -47,4 +47,8 @@ impl Format for Responses {
     fn service(&self) -> Service {
         openai::SERVICE
     }
+
+    fn shows_schema(&self) -> bool {
+        true
+    }
 }

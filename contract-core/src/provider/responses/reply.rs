@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use super::NAME;
 use crate::model::{Call, Reply, Usage};
 use crate::provider::format::reply::{native, parse, required, several_answers, unless_error};
-use crate::provider::openai::arguments;
+use crate::provider::openai::{Tokens, arguments};
 use crate::provider::{ErrorKind, ProviderError};
 use crate::report::{Stop, StopClass};
 
@@ -48,12 +48,6 @@ struct Content {
     refusal: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct Tokens {
-    input_tokens: Option<u64>,
-    output_tokens: Option<u64>,
-}
-
 impl Item<'_> {
     /// Whether this is a message with the answer, not commentary on the way to it.
     pub fn is_answer(&self) -> bool {
@@ -73,7 +67,15 @@ impl Item<'_> {
 }
 
 pub fn read(text: &str) -> Result<Reply, ProviderError> {
-    let response: Response<'_> = parse(text)?;
+    read_with(text, None)
+}
+
+/// `streamed` is the list of items that a stream has finished, for a response that does not repeat them.
+pub fn read_with(text: &str, streamed: Option<&RawValue>) -> Result<Reply, ProviderError> {
+    let mut response: Response<'_> = parse(text)?;
+    if response.output.is_none_or(|output| parse::<[IgnoredAny; 0]>(output.get()).is_ok()) {
+        response.output = streamed.or(response.output);
+    }
     let error = unless_error(response.error, text).err().or_else(|| {
         (response.status.as_deref() == Some("failed"))
             .then(|| ProviderError::new(ErrorKind::Server, "the response failed"))
@@ -117,6 +119,6 @@ fn read_response(response: Response<'_>) -> Result<Reply, ProviderError> {
         reply.stop = several_answers();
     }
     reply.turn.native = native(NAME, output.to_owned());
-    let usage = response.usage.map(|tokens| Usage::reported(tokens.input_tokens, tokens.output_tokens));
+    let usage = response.usage.map(Usage::from);
     Ok(Reply { usage: usage.unwrap_or(Usage::UNREPORTED), model: response.model, ..reply })
 }

@@ -1,0 +1,165 @@
+//! Writing a request's messages, with only what the server takes.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::slice::Iter;
+
+use serde_json::{Map, Value, json};
+
+use super::vendors::{Echo, Media};
+use super::{Chat, NAME};
+use crate::model::{Call, Message, Part, Turn};
+use crate::provider::format::history::update_native;
+use crate::provider::format::{Body, PDF, Plan};
+use crate::provider::openai::{data_url, mend_history};
+use crate::provider::{ErrorKind, ProviderError};
+
+pub fn write(mut plan: Plan<'_>, server: &Chat, body: &mut Body) -> Result<(), ProviderError> {
+    mend_history(&mut plan.messages, rewrite_calls);
+    replace_ids(&mut plan.messages, server.takes_id);
+    let cache = plan.cache && server.takes("cache_control");
+    if let Some(system) = plan.system {
+        body.push(marked(json!({ "role": "system", "content": system }), cache));
+    }
+    // Many chat templates insist that roles alternate, so adjacent user messages become one.
+    let mut runs = plan.messages.chunk_by(|a, b| a.role() == "user" && b.role() == "user").peekable();
+    while let Some(run) = runs.next() {
+        let next = runs.peek().and_then(|run| run.first()).map(|message| &**message);
+        let cache = cache && next.is_none();
+        match run.first().map(|message| &**message) {
+            Some(Message::Assistant(turn)) => {
+                let native = turn.native(NAME).and_then(|json| serde_json::from_str::<[Map<_, _>; 1]>(json).ok());
+                let native = native.map(|[message]| message);
+                let message = assistant(turn, native.as_ref(), server);
+                if message.as_object() != native.as_ref() || !body.echo(turn) {
+                    body.push(message);
+                }
+            }
+            Some(Message::ToolResults(results)) => {
+                for (index, result) in results.iter().enumerate() {
+                    let message = json!({ "role": "tool", "tool_call_id": result.id, "content": result.content });
+                    body.push(marked(message, cache && index + 1 == results.len()));
+                }
+                if let (Some(words), Some(Message::User(_))) = (server.after_results, next) {
+                    body.push(json!({ "role": "assistant", "content": words }));
+                }
+            }
+            _ => {
+                let parts =
+                    run.iter().flat_map(|message| if let Message::User(parts) = &**message { &parts[..] } else { &[] });
+                body.push(marked(user(parts, server)?, cache));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// With `cache`, marks the end of a message as the end of what is to be cached. Only text takes the mark.
+fn marked(mut message: Value, cache: bool) -> Value {
+    if cache {
+        let content = &mut message["content"];
+        if content.as_str().is_some_and(|text| !text.is_empty()) {
+            *content = json!([{ "type": "text", "text": content.take() }]);
+        }
+        if let Some(part) = content.as_array_mut().into_iter().flatten().rfind(|part| part["type"] == "text") {
+            part["cache_control"] = json!({ "type": "ephemeral" });
+        }
+    }
+    message
+}
+
+fn user<'p>(parts: impl Iterator<Item = &'p Part> + Clone, server: &Chat) -> Result<Value, ProviderError> {
+    // Not every server takes a list of parts.
+    let content = match parts.clone().map(Part::as_text).collect::<Option<Vec<_>>>() {
+        Some(texts) => texts.join("\n\n").into(),
+        None => parts.map(|each| part(each, server)).collect::<Result<Value, _>>()?,
+    };
+    Ok(json!({ "role": "user", "content": content }))
+}
+
+fn part(part: &Part, server: &Chat) -> Result<Value, ProviderError> {
+    let (is_pdf, form, url) = match part {
+        Part::Text(text) => return Ok(json!({ "type": "text", "text": text })),
+        Part::Image { media_type, data } => (false, Media::Bytes, data_url(media_type, data)),
+        Part::ImageUrl(url) => (false, Media::Url, url.to_string()),
+        Part::Pdf(data) => (true, Media::Bytes, data_url(PDF, data)),
+        Part::PdfUrl(url) => (true, Media::Url, url.to_string()),
+    };
+    let (kind, taken) = if is_pdf { ("PDF", server.pdfs) } else { ("image", server.images) };
+    if form > taken {
+        let advice = if taken == Media::None { "; send its text" } else { " by URL; send its bytes" };
+        let message = format!("{} takes no {kind} on Chat Completions{advice}", server.service.name);
+        return Err(ProviderError::new(ErrorKind::Config, message));
+    }
+    Ok(match (is_pdf, server.document_url) {
+        (false, _) => json!({ "type": "image_url", "image_url": { "url": url } }),
+        (true, false) => json!({ "type": "file", "file": { "filename": "document.pdf", "file_data": url } }),
+        (true, true) => json!({ "type": "document_url", "document_url": url }),
+    })
+}
+
+/// The turn's text and calls, and as much of the message that it came as, `native`, as the server takes back.
+fn assistant(turn: &Turn, native: Option<&Map<String, Value>>, server: &Chat) -> Value {
+    let mut message = json!({ "role": "assistant", "content": turn.text });
+    if !turn.calls.is_empty() {
+        let call = |call: &Call| json!({ "id": call.id, "type": "function", "function": { "name": call.name, "arguments": call.arguments } });
+        message["tool_calls"] = turn.calls.iter().map(call).collect();
+        if let Some(key) = server.beside_calls {
+            message[key] = "".into();
+        }
+    }
+    for (key, value) in native.into_iter().flatten() {
+        let is_taken = match server.echo {
+            Echo::Only(keys) => keys.contains(&&**key),
+            Echo::AllBut(keys) => !keys.contains(&&**key),
+        };
+        let goes_back = match value {
+            Value::Null => key == "content" && !turn.calls.is_empty(),
+            Value::Array(items) if items.is_empty() => false,
+            _ => is_taken,
+        };
+        if goes_back {
+            message[key] = value.clone();
+        }
+    }
+    message
+}
+
+/// Gives a call whose id the server would refuse, and its result, one of nine letters and digits.
+fn replace_ids(messages: &mut [Cow<'_, Message>], takes: fn(&str) -> bool) {
+    let mut ids = BTreeMap::new();
+    let mut replace = |id: &mut String| {
+        if !takes(id) {
+            let number = ids.len();
+            id.clone_from(ids.entry(id.clone()).or_insert_with(|| format!("id{number:07}")));
+        }
+    };
+    for message in messages {
+        let is_refused = match &**message {
+            Message::User(_) => false,
+            Message::Assistant(turn) => turn.calls.iter().any(|call| !takes(&call.id)),
+            Message::ToolResults(results) => results.iter().any(|result| !takes(&result.id)),
+        };
+        match is_refused.then(|| message.to_mut()) {
+            Some(Message::Assistant(turn)) => {
+                turn.calls.iter_mut().for_each(|call| replace(&mut call.id));
+                update_native(turn, rewrite_calls);
+            }
+            Some(Message::ToolResults(results)) => results.iter_mut().for_each(|result| replace(&mut result.id)),
+            _ => {}
+        }
+    }
+}
+
+fn rewrite_calls(messages: &mut [Value], calls: &mut Iter<'_, Call>) {
+    let written = messages.iter_mut().filter_map(|message| message.get_mut("tool_calls")?.as_array_mut()).flatten();
+    for (written, call) in written.filter_map(Value::as_object_mut).zip(calls) {
+        written.insert("id".to_owned(), call.id.as_str().into());
+        let function = match written.get_mut("function") {
+            Some(Value::Object(function)) => function,
+            _ => written,
+        };
+        function.insert("name".to_owned(), call.name.as_str().into());
+        function.insert("arguments".to_owned(), call.arguments.as_str().into());
+    }
+}
