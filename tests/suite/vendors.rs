@@ -64,6 +64,7 @@ fn a_vendor_gets_only_the_fields_and_keywords_that_it_takes() {
     assert_eq!(sent(&wire("groq"), &hello())["tool_choice"], "required");
     assert!(!sent(&wire("openrouter"), &hello())["response_format"].to_string().contains("maximum"));
     assert_eq!(sent(&wire("openai"), &hello())["include"], json!(["reasoning.encrypted_content"]));
+    assert_eq!(sent(&Wire::new(Provider::OpenAi, "gpt-4o"), &hello()).get("include"), None);
 }
 
 #[test]
@@ -199,4 +200,19 @@ fn usage_has_the_cache_and_all_the_thinking() {
     assert_eq!(counts(read(&wire("xai"), json!({ "choices": [], "usage": usage }))), [10, 35, 4, 3, 30]);
     let usage = json!({ "input_tokens": 10, "output_tokens": 5, "input_tokens_details": cache, "output_tokens_details": { "reasoning_tokens": 2 } });
     assert_eq!(counts(read(&wire("openai"), json!({ "status": "completed", "usage": usage }))), [10, 5, 4, 3, 2]);
+}
+
+#[cfg(feature = "http")]
+#[test]
+fn the_client_gives_a_failed_generation_as_a_reply() {
+    use contract_core::Model;
+    use contract_core::stream::StreamingModel;
+
+    use crate::loopback::{Server, respond};
+
+    let server = Server::start(vec![respond(400, r#"{"error": {"failed_generation": "maybe"}}"#); 2]);
+    let mut client = server.client(wire("groq")).build().unwrap();
+    let whole = client.call(&hello()).unwrap();
+    let Some(Ok(Delta::Done(streamed))) = client.stream(&hello()).last() else { panic!() };
+    assert_eq!([whole.text(), streamed.text()], ["maybe"; 2]);
 }

@@ -9,6 +9,9 @@ use crate::model::{Call, Message, Part};
 use crate::provider::format::{Body, PDF, Plan};
 use crate::provider::openai::{data_url, mend_history};
 
+/// OpenAI's models that do not reason, and may refuse a request for encrypted reasoning.
+const WITHOUT_REASONING: [&str; 3] = ["gpt-3", "gpt-4", "-chat-latest"];
+
 pub fn write(mut plan: Plan<'_>) -> Body {
     mend_history(&mut plan.messages, rewrite_calls);
     let mut body = Body::new(NAME, "input");
@@ -18,7 +21,9 @@ pub fn write(mut plan: Plan<'_>) -> Body {
     // The default is to keep every response for a month.
     body.set("store", false);
     // With nothing stored, reasoning can go back only in this form, which some servers send only if asked.
-    body.set("include", json!(["reasoning.encrypted_content"]));
+    if !WITHOUT_REASONING.iter().any(|family| plan.model.contains(family)) {
+        body.set("include", json!(["reasoning.encrypted_content"]));
+    }
     body.set("stream", plan.stream.then_some(true));
     if let Some(contract) = &plan.output {
         let mut text = json!({ "format": { "type": "json_schema", "name": contract.name(), "strict": true } });
