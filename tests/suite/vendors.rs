@@ -205,8 +205,8 @@ fn usage_has_the_cache_and_all_the_thinking() {
 #[cfg(feature = "http")]
 #[test]
 fn the_client_gives_a_failed_generation_as_a_reply() {
-    use contract_core::Model;
-    use contract_core::stream::StreamingModel;
+    use contract_core::exchange::Model;
+    use contract_core::stream::StreamModel;
 
     use crate::loopback::{Server, respond};
 
