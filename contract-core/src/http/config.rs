@@ -121,7 +121,7 @@ impl Builder {
             (Some(base), _) => base,
             (None, Some(Err(error))) => return Err(error.clone()),
             (None, None) => return Err(config_error(format!("no server is given; set {url_name}"))),
-            (None, Some(_)) if key.is_none() && env.key.is_none() => {
+            (None, Some(_)) if service.needs_key && key.is_none() && env.key.is_none() => {
                 return Err(config_error(format!("no API key is given; set {key_names}")));
             }
             (None, Some(Ok(own_url))) => own_url,
