@@ -154,6 +154,15 @@ fn a_last_event_without_output_leaves_the_finished_items() {
 }
 
 #[test]
+fn a_call_that_is_in_progress_counts_as_cut_only_if_its_arguments_are() {
+    for (arguments, is_clean) in [(r#"{"id": 7}"#, true), (r#"{"id": "#, false), ("", false)] {
+        let call = json!({ "type": "function_call", "status": "in_progress", "name": "find", "arguments": arguments });
+        let reply = read(&wire("openai"), json!({ "status": "completed", "output": [call] }));
+        assert_eq!(reply.stop().is_clean(), is_clean, "{arguments}");
+    }
+}
+
+#[test]
 fn a_failed_generation_is_kept_and_repaired() {
     let error = |text: &str| json!({ "error": { "message": "No call.", "failed_generation": text } });
     let good = json!({ "choices": [{ "message": { "content": r#"{"stars": 2}"# }, "finish_reason": "stop" }] });

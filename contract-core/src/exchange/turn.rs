@@ -180,7 +180,7 @@ fn check_turn<T, A>(
     answer: Option<&str>,
 ) -> Result<TurnOutcome<T, A>, Rejection> {
     let Received { reply, limits, .. } = received;
-    let (text, stop) = (reply.text(), || reply.stop.clone());
+    let (text, stop) = (reply.prose(), || reply.stop.clone());
     let reject =
         |code, message: &str| reject_with(&reply.raw(), stop(), Fault::new(Path::root(), code, message), limits);
     let bytes = text.len() + reply.calls().iter().map(|call| call.arguments.len()).sum::<usize>();
@@ -197,7 +197,7 @@ fn check_turn<T, A>(
         if text.trim().is_empty() {
             return Err(reject(Code::Empty, "the reply has no text and no call"));
         }
-        return Ok(TurnOutcome::Said(text.to_owned()));
+        return Ok(TurnOutcome::Said(text));
     }
     let names: Vec<_> = tools.names().chain(answer).collect();
     let (mut calls, mut rejected) = (Vec::new(), Vec::new());
@@ -216,7 +216,7 @@ fn check_turn<T, A>(
     if let Some(items) = received.rejected_items {
         items.borrow_mut().extend(rejected);
     }
-    Ok(TurnOutcome::Called { text: text.to_owned(), calls })
+    Ok(TurnOutcome::Called { text, calls })
 }
 
 /// The verdict on one call, and what counts as rejected in it: the whole call, or items inside it.

@@ -20,6 +20,8 @@ use crate::report::{Stop, StopClass};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reply {
     pub(crate) turn: Turn,
+    /// Prose before the text, which is never the answer.
+    pub(crate) preamble: String,
     pub(crate) stop: Stop,
     pub(crate) usage: Usage,
     pub(crate) model: Option<String>,
@@ -46,6 +48,7 @@ impl Reply {
         let turn = Turn { text: text.into(), ..Turn::default() };
         Self {
             turn,
+            preamble: String::new(),
             stop: stop.into(),
             usage: Usage::default(),
             model: None,
@@ -99,6 +102,12 @@ impl Reply {
     /// The text, without any thinking.
     pub fn text(&self) -> &str {
         &self.turn.text
+    }
+
+    /// All that the model said to the user.
+    pub(crate) fn prose(&self) -> String {
+        let parts = [&*self.preamble, self.text()];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
     }
 
     /// The tools that the model called.

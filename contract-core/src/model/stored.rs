@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::{Call, Native, Reply, RequestedForm, Turn, Usage};
 use crate::report::{Stop, StopClass};
 
-/// The last four keys are written only where the others do not imply them.
+/// The last five keys are written only where the others do not imply them.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Reply")]
 struct Stored<'a> {
@@ -20,6 +20,8 @@ struct Stored<'a> {
     /// The text beside calls, whose arguments `raw` then holds.
     #[serde(default, skip_serializing_if = "str::is_empty")]
     text: Cow<'a, str>,
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    preamble: Cow<'a, str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stop_class: Option<StopClass>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,6 +53,7 @@ impl Serialize for Reply {
             model: self.model().map(Cow::Borrowed),
             usage: self.usage,
             text: if self.calls().is_empty() { "" } else { self.text() }.into(),
+            preamble: self.preamble.as_str().into(),
             stop_class: (class != implied_class(word, self.refusal.is_some())).then_some(class),
             asked: (self.asked != implied_asked(self.calls())).then_some(self.asked),
             native: self.turn.native.as_ref().map(Cow::Borrowed),
@@ -61,13 +64,14 @@ impl Serialize for Reply {
 
 impl<'de> Deserialize<'de> for Reply {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Stored { raw, calls, stop, refusal, model, usage, text, stop_class, asked, native } =
+        let Stored { raw, calls, stop, refusal, model, usage, text, preamble, stop_class, asked, native } =
             Stored::deserialize(deserializer)?;
         let class = stop_class.unwrap_or_else(|| implied_class(&stop, refusal.is_some()));
         let text = if calls.is_empty() { raw } else { text };
         Ok(Self {
             asked: asked.unwrap_or_else(|| implied_asked(&calls)),
             turn: Turn { text: text.into(), calls: calls.into(), native: native.map(Cow::into_owned) },
+            preamble: preamble.into(),
             stop: Stop::new(class, stop.into_owned()),
             usage,
             model: model.map(Into::into),

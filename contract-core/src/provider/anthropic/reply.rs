@@ -99,8 +99,8 @@ pub fn read(text: &str) -> Result<Reply, ProviderError> {
             _ => {}
         }
     }
-    // Beside calls no text is the answer, and all of it is prose for the user.
-    reply.turn.text = if reply.calls().is_empty() { texts.pop().unwrap_or_default() } else { texts.join("\n") };
+    reply.turn.text = texts.pop().unwrap_or_default();
+    reply.preamble = texts.join("\n");
     if reply.calls().is_empty() && texts.iter().any(|earlier| earlier.trim_start().starts_with(['{', '['])) {
         reply.stop.update(several_answers());
         reply.turn.text = format!("{}\n{}", texts.join("\n"), reply.turn.text);

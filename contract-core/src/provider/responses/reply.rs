@@ -95,10 +95,15 @@ fn read_response(response: Response<'_>) -> Result<Reply, ProviderError> {
     };
     let (mut reply, mut messages) = (Reply::new("", stop), Vec::new());
     for item in parse::<Vec<Item<'_>>>(output)? {
-        reply.turn.calls.extend(item.call()?);
-        if let Some(status @ ("incomplete" | "in_progress")) = item.status.as_deref() {
+        let call = item.call()?;
+        // A call that the caller has yet to run can be `in_progress` with its arguments whole.
+        let is_whole = call.as_ref().is_some_and(|call| !call.arguments.is_empty() && call.object().is_some());
+        if let Some(status) =
+            item.status.as_deref().filter(|&it| it == "incomplete" || it == "in_progress" && !is_whole)
+        {
             reply.stop.update(Stop::new(StopClass::Truncated, format!("completed/{status}")));
         }
+        reply.turn.calls.extend(call);
         if item.r#type == "message" {
             let parts: Vec<Content> = parse(item.content.map_or("[]", RawValue::get))?;
             if let Some(part) = parts.iter().find(|part| part.r#type == "refusal") {
@@ -108,14 +113,12 @@ fn read_response(response: Response<'_>) -> Result<Reply, ProviderError> {
             messages.push((item.is_answer(), texts.collect::<String>()));
         }
     }
-    // Beside calls no text is the answer, and commentary too is prose for the user.
-    let has_calls = !reply.calls().is_empty();
-    let texts: Vec<_> =
-        messages.into_iter().filter_map(|(is_answer, text)| (is_answer || has_calls).then_some(text)).collect();
-    reply.turn.text = texts.join("\n");
+    let texts = |answers| messages.iter().filter(move |(is_answer, _)| *is_answer == answers).map(|(_, text)| &**text);
+    let (texts, commentary): (Vec<_>, Vec<_>) = (texts(true).collect(), texts(false).collect());
+    (reply.turn.text, reply.preamble) = (texts.join("\n"), commentary.join("\n"));
     if reply.refusal.is_some() {
         reply.stop = Stop::new(StopClass::Declined, reply.stop.as_str().to_owned());
-    } else if texts.len() > 1 && !has_calls && reply.stop.is_clean() {
+    } else if texts.len() > 1 && reply.calls().is_empty() && reply.stop.is_clean() {
         reply.stop = several_answers();
     }
     reply.turn.native = native(NAME, output.to_owned());
