@@ -115,14 +115,16 @@ impl Builder {
             [] => "`api_key`".to_owned(),
             names => names.join(" or "),
         };
-        let own_url = service.base_url.filter(|_| !service.self_hosted);
+        let own_url = env.own_url.as_ref().map(Result::as_deref);
+        let own_url = own_url.or(service.base_url.filter(|_| !service.self_hosted).map(Ok));
         let base = match (base_url.as_deref().or(env.base_url.as_deref()), own_url) {
             (Some(base), _) => base,
+            (None, Some(Err(error))) => return Err(error.clone()),
             (None, None) => return Err(config_error(format!("no server is given; set {url_name}"))),
             (None, Some(_)) if key.is_none() && env.key.is_none() => {
                 return Err(config_error(format!("no API key is given; set {key_names}")));
             }
-            (None, Some(own_url)) => own_url,
+            (None, Some(Ok(own_url))) => own_url,
         };
         // The URL may hold a password, so the message does not repeat it.
         let base = Url::parse(base.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));

@@ -3,20 +3,23 @@
 use reqwest::Url;
 
 use crate::provider::format::Service;
+use crate::provider::{ErrorKind, ProviderError};
 
 #[derive(Clone, Default)]
 pub(super) struct Environment {
     pub base_url: Option<String>,
+    /// The provider's own URL, if it is built from variables.
+    pub own_url: Option<Result<String, ProviderError>>,
     pub key: Option<String>,
     pub headers: Vec<(String, String)>,
 }
 
 impl Environment {
     pub fn read(service: &Service) -> Self {
-        let read = |name: &str| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
         let header = |&(header, variable): &(&str, &str)| Some((header.to_owned(), read(variable)?));
         Self {
             base_url: service.base_url_variable.and_then(read),
+            own_url: service.base_url_from.map(|build| build(url_part)),
             key: service.key_variables.iter().find_map(|name| read(name)),
             headers: service.header_variables.iter().filter_map(header).collect(),
         }
@@ -27,6 +30,20 @@ impl Environment {
         let parse = |url: &str| Url::parse(url.trim()).ok().filter(|url| url.origin() == base.origin());
         // A gateway's paths can lead to different owners.
         let same_path = |url: Url| url.path().trim_end_matches('/') == base.path().trim_end_matches('/');
-        service.base_url.and_then(parse).is_some() || self.base_url.as_deref().and_then(parse).is_some_and(same_path)
+        let own_url = self.own_url.as_ref().and_then(|url| url.as_deref().ok()).or(service.base_url);
+        own_url.and_then(parse).is_some() || self.base_url.as_deref().and_then(parse).is_some_and(same_path)
     }
+}
+
+fn read(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
+}
+
+fn url_part(names: &[&str]) -> Result<String, ProviderError> {
+    let fault = match names.iter().find_map(|name| Some((name, read(name)?.trim().to_owned()))) {
+        Some((_, value)) if value.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') => return Ok(value),
+        Some((name, _)) => format!("{name} goes into a URL, so it may hold only letters, digits and `-`"),
+        None => format!("no server is given; set {}, or pass `base_url`", names.join(" or ")),
+    };
+    Err(ProviderError::new(ErrorKind::Config, fault))
 }

@@ -21,7 +21,7 @@ pub use body::Body;
 pub(super) use body::{PDF, base64};
 pub(super) use plan::AnswerForm;
 pub use plan::{NamedSchema, Plan};
-pub use service::Service;
+pub use service::{Service, Variable};
 #[cfg(feature = "sse")]
 pub use stream::{Flow, Sink, StreamDecoder};
 

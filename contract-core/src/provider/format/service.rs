@@ -1,5 +1,13 @@
 //! Who serves a format, as data for the client.
 
+use crate::provider::ProviderError;
+
+/// Gives the value of the first of these environment variables that is set. It fails if none is, or if the value
+/// is more than letters, digits and `-`, so that no value can lead a URL to another host.
+pub type Variable = fn(&[&str]) -> Result<String, ProviderError>;
+
+type BuildUrl = fn(Variable) -> Result<String, ProviderError>;
+
 /// Where an API is, how it takes a key, and the environment variables that hold both.
 ///
 /// ```
@@ -14,6 +22,7 @@
 pub struct Service {
     pub(crate) name: &'static str,
     pub(crate) base_url: Option<&'static str>,
+    pub(crate) base_url_from: Option<BuildUrl>,
     /// Whether the user must name a server. A key from the environment may still go to `base_url`.
     pub(crate) self_hosted: bool,
     pub(crate) base_url_variable: Option<&'static str>,
@@ -31,6 +40,7 @@ impl Service {
         Self {
             name,
             base_url: None,
+            base_url_from: None,
             self_hosted: false,
             base_url_variable: None,
             key_variables: &[],
@@ -43,6 +53,17 @@ impl Service {
     /// The provider's own base URL. A client for it must have a key.
     pub const fn base_url(self, url: &'static str) -> Self {
         Self { base_url: Some(url), ..self }
+    }
+
+    /// As [`base_url`](Self::base_url), for a URL with parts from the environment, such as a region.
+    ///
+    /// ```
+    /// # use contract_core::provider::format::Service;
+    /// const ACME: Service = Service::new("acme")
+    ///     .base_url_from(|variable| Ok(format!("https://{}.acme.example", variable(&["ACME_REGION"])?)));
+    /// ```
+    pub const fn base_url_from(self, build: BuildUrl) -> Self {
+        Self { base_url_from: Some(build), ..self }
     }
 
     /// The environment variable that overrides the base URL.
