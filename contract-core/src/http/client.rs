@@ -15,9 +15,10 @@ use crate::provider::{Provider, ProviderError, Wire};
 type Deltas = Pin<Box<dyn Stream<Item = Result<Delta, ProviderError>> + Send>>;
 
 /// A model behind an HTTP API. Pass it, or a reference to it, to any driver; the async ones need
-/// Tokio. Clones share their connections, across runtimes too. Its errors are [`ProviderError`]s.
+/// Tokio. Clones share their connections, across runtimes too, and any pause that a rate limit asks for.
+/// Its errors are [`ProviderError`]s.
 ///
-/// It follows no redirect, and shows its key in no `Debug`, error or log.
+/// Unless you bring your own HTTP client, it follows no redirect. It shows its key in no `Debug`, error or log.
 #[derive(Clone)]
 pub struct Client {
     sender: Sender,
@@ -47,8 +48,8 @@ impl Client {
         Builder::new(wire)
     }
 
-    pub(super) fn new(config: Config) -> Result<Self, ProviderError> {
-        Ok(Self { sender: Sender::new(Arc::new(config))? })
+    pub(super) fn new(config: Config, http: Option<reqwest::Client>) -> Result<Self, ProviderError> {
+        Ok(Self { sender: Sender::new(Arc::new(config), http)? })
     }
 
     fn check_schema(&self, request: &Request) -> Result<(), BoxError> {

@@ -1,6 +1,7 @@
 //! A client's settings.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -9,8 +10,10 @@ use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 
 use super::Client;
+use super::credentials::{Hook, Outgoing};
 use super::environment::Environment;
 use super::secrets::Secrets;
+use crate::model::BoxError;
 use crate::provider::{ErrorKind, ProviderError, RESPONSE_BYTES, Wire};
 
 /// The settings of a [`Client`].
@@ -22,7 +25,10 @@ pub struct Builder {
     key: Option<String>,
     headers: Vec<(String, String)>,
     env: Environment,
-    timeout: Duration,
+    credentials: Option<Hook>,
+    http: Option<reqwest::Client>,
+    timeout: Option<Duration>,
+    idle_timeout: Option<Duration>,
     retries: usize,
     backoff: Duration,
     response_bytes: usize,
@@ -35,7 +41,9 @@ pub(super) struct Config {
     pub stream_url: Url,
     pub headers: HeaderMap,
     pub secrets: Secrets,
+    pub credentials: Option<Hook>,
     pub timeout: Duration,
+    pub idle_timeout: Duration,
     pub retries: usize,
     pub backoff: Duration,
     pub response_bytes: usize,
@@ -49,7 +57,10 @@ impl Builder {
             key: None,
             headers: Vec::new(),
             env: Environment::default(),
-            timeout: Duration::from_secs(600),
+            credentials: None,
+http: None,
+timeout: None,
+idle_timeout: None,
             retries: 2,
             backoff: Duration::from_millis(500),
             response_bytes: RESPONSE_BYTES,
@@ -83,9 +94,48 @@ impl Builder {
         self
     }
 
-    /// The longest that one try may take, its whole stream included. The default is 10 minutes.
+    /// A hook for credentials that expire or sign. It is run before each try, and gives headers to send, in place of
+    /// any with the same names. Their values are kept as secret as a key. No key is then taken from the environment.
+    ///
+    /// If it fails, nothing is sent, and the call ends with [`ErrorKind::Auth`] and the hook's own words.
+    ///
+    /// ```
+    /// # use contract_core::{http::Client, provider::{Provider, Wire}};
+    /// # async fn fresh_token() -> std::io::Result<String> { Ok(String::new()) }
+    /// let builder = Client::builder(Wire::new(Provider::Azure, "my-deployment"))
+    ///     .credentials(|_request| async { Ok([("authorization", format!("Bearer {}", fresh_token().await?))]) });
+    /// ```
+    pub fn credentials<F, H, N, V>(self, hook: impl Fn(Outgoing) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Result<H, BoxError>> + Send + 'static,
+        H: IntoIterator<Item = (N, V)>,
+        N: Into<String>,
+        V: Into<String>,
+    {
+        let hook: Hook = Arc::new(move |request| {
+            let headers = hook(request);
+            Box::pin(async { Ok(headers.await?.into_iter().map(|(name, value)| (name.into(), value.into())).collect()) })
+        });
+        Self { credentials: Some(hook), ..self }
+    }
+
+    /// Sends through a client of your own, for its certificates, proxy or pool. Its settings then decide on
+    /// redirects, proxies and the time to connect. **reqwest follows redirects by default**, and takes the prompt and
+    /// a header such as `api-key` along, so give it `redirect::Policy::none()`.
+    pub fn http_client(self, http: reqwest::Client) -> Self {
+        Self { http: Some(http), ..self }
+    }
+
+    /// The longest that one try may wait for its reply, or a stream for the next piece of it. A stream that keeps
+    /// growing may take any time. The default is 10 minutes.
     pub fn timeout(self, timeout: Duration) -> Self {
-        Self { timeout, ..self }
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// The longest that a stream may send nothing, not even a ping. The default is your
+    /// [`timeout`](Self::timeout), or else 5 minutes.
+    pub fn idle_timeout(self, idle_timeout: Duration) -> Self {
+        Self { idle_timeout: Some(idle_timeout), ..self }
     }
 
     /// How often a call is tried again after an error that may pass. These are not repairs, and the
@@ -108,21 +158,28 @@ impl Builder {
 
     /// Checks the settings. Nothing is sent.
     pub fn build(self) -> Result<Client, ProviderError> {
-        let Self { wire, base_url, mut key, mut headers, env, timeout, retries, backoff, response_bytes } = self;
+        let Self { wire, base_url, mut key, mut headers, env, credentials, .. } = self;
         let service = wire.format.service();
         let url_name = service.base_url_variable.unwrap_or("`base_url`");
         let key_names = match service.key_variables {
             [] => "`api_key`".to_owned(),
             names => names.join(" or "),
         };
+        let key_header = service.key_header;
+        let has_key = key.is_some()
+            || credentials.is_some()
+            || headers.iter().any(|(name, _)| name.eq_ignore_ascii_case(key_header));
         let own_url = env.own_url.as_ref().map(Result::as_deref);
         let own_url = own_url.or(service.base_url.filter(|_| !service.self_hosted).map(Ok));
         let base = match (base_url.as_deref().or(env.base_url.as_deref()), own_url) {
             (Some(base), _) => base,
             (None, Some(Err(error))) => return Err(error.clone()),
+            (None, None) if service.base_url_from.is_some() => {
+                return Err(config_error("no server is given; call `env`, or pass `base_url`"));
+            }
             (None, None) => return Err(config_error(format!("no server is given; set {url_name}"))),
-            (None, Some(_)) if key.is_none() && env.key.is_none() => {
-                return Err(config_error(format!("no API key is given; set {key_names}")));
+            (None, Some(_)) if !has_key && env.key.is_none() => {
+                return Err(config_error(format!("no API key is given; set {key_names}, or pass `credentials`")));
             }
             (None, Some(Ok(own_url))) => own_url,
         };
@@ -131,10 +188,10 @@ impl Builder {
         let mut base =
             base.ok_or_else(|| config_error(format!("the base URL ({url_name}) is not an http or https URL")))?;
 
-        let key_header = service.key_header;
-        let has_key = key.is_some() || headers.iter().any(|(name, _)| name.eq_ignore_ascii_case(key_header));
         let env_key = env.key.clone().filter(|_| !has_key);
-        if env.is_meant_for(&service, &base) {
+        let is_meant = env.is_meant_for(&service, &base);
+        env.complete(&service, &mut base)?;
+        if is_meant {
             key = key.or(env_key);
             // Of two headers with one name, the later is sent.
             headers.splice(..0, env.headers);
@@ -171,7 +228,20 @@ impl Builder {
             map.insert(name, value);
         }
         let (url, stream_url) = (join(&base, &wire.path()), join(&base, &wire.stream_path()));
-        Client::new(Config { wire, url, stream_url, headers: map, secrets, timeout, retries, backoff, response_bytes })
+        let config = Config {
+            wire,
+            url,
+            stream_url,
+            headers: map,
+            secrets,
+            credentials,
+            timeout: self.timeout.unwrap_or(Duration::from_secs(600)),
+            idle_timeout: self.idle_timeout.or(self.timeout).unwrap_or(Duration::from_secs(300)),
+            retries: self.retries,
+            backoff: self.backoff,
+            response_bytes: self.response_bytes,
+        };
+        Client::new(config, self.http)
     }
 }
 
@@ -192,7 +262,7 @@ fn take_login(url: &mut Url, secrets: &mut Secrets) -> Option<String> {
     Some(format!("Basic {}", BASE64_STANDARD.encode([user, password].join(&b':'))))
 }
 
-fn header(name: &str, value: &str) -> Result<(HeaderName, HeaderValue), ProviderError> {
+pub(super) fn header(name: &str, value: &str) -> Result<(HeaderName, HeaderValue), ProviderError> {
     let name = HeaderName::try_from(name)
         .map_err(|_| config_error("a header's name has characters that HTTP does not allow"))?;
     let mut value = HeaderValue::try_from(value)

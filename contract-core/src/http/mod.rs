@@ -1,7 +1,7 @@
 //! The built-in client: a [`Wire`](crate::provider::Wire) on reqwest, blocking and async. It knows no
 //! provider: the wire's format says what to send, and where.
 //!
-//! Start at [`Client`]. Its [`Builder`] checks the settings, and `send.rs` makes one call with its retries.
+//! Start at [`Client`]. Its [`Builder`] checks the settings, and `send.rs` makes one call.
 //!
 //! ```no_run
 //! use contract_core::Contract;
@@ -20,10 +20,17 @@
 
 mod client;
 mod config;
+mod credentials;
 mod environment;
+mod pause;
+mod retry;
 mod runtime;
 mod secrets;
 mod send;
+mod streamed;
 
 pub use client::Client;
 pub use config::Builder;
+pub use credentials::Outgoing;
+/// The version that [`Builder::http_client`] takes.
+pub use reqwest;

@@ -4,6 +4,7 @@
 //! sit idle or end while the connection is still in the pool, so none is opened there.
 
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use tokio::runtime::{Builder, Handle, Runtime};
 use tokio::task::AbortHandle;
@@ -25,6 +26,26 @@ pub(super) async fn run<F: Future<Output: Send> + Send + 'static>(future: F) -> 
     let task = handle()?.spawn(future);
     let _abort = AbortOnDrop(task.abort_handle());
     task.await.map_err(|error| ProviderError::new(ErrorKind::Connection, error))
+}
+
+/// Gives `future` up after `limit`. The timer is that thread's, as the caller's runtime may have none.
+pub(super) async fn within<T>(
+    limit: Duration,
+    future: impl Future<Output = Result<T, ProviderError>>,
+) -> Result<T, ProviderError> {
+    let timed = on_our_clock(|| tokio::time::timeout(limit, future))?;
+    timed.await.map_err(|_| ProviderError::new(ErrorKind::Timeout, "the request timed out"))?
+}
+
+pub(super) async fn sleep(time: Duration) -> Result<(), ProviderError> {
+    on_our_clock(|| tokio::time::sleep(time))?.await;
+    Ok(())
+}
+
+fn on_our_clock<T>(timer: impl FnOnce() -> T) -> Result<T, ProviderError> {
+    let handle = handle()?;
+    let _entered = handle.enter();
+    Ok(timer())
 }
 
 struct AbortOnDrop(AbortHandle);

@@ -14,13 +14,13 @@ const CREDENTIAL_WORDS: [&str; 11] =
 /// So does any header whose value starts with one of these.
 const SCHEMES: [&str; 5] = ["apikey", "basic", "bearer", "key", "token"];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Secrets(Vec<String>);
 
 impl Secrets {
     pub fn add(&mut self, secret: &str) {
         // A placeholder such as `x` is no secret, and redacting it would garble the text.
-        if secret.len() >= 4 {
+        if secret.len() >= 4 && !self.0.iter().any(|known| known == secret) {
             self.0.push(secret.to_owned());
             // Longest first, or a secret that is a prefix of another would leave the other's end in the text.
             self.0.sort_by_key(|secret| Reverse(secret.len()));
@@ -29,11 +29,19 @@ impl Secrets {
 
     /// Adds the value of a header, if it is a credential.
     pub fn add_header(&mut self, name: &str, value: &str) {
-        match value.trim().split_once(' ') {
-            Some((scheme, token)) if SCHEMES.iter().any(|known| known.eq_ignore_ascii_case(scheme)) => {
-                self.add(token.trim());
-            }
-            _ => self.add_named(name, value),
+        match after_scheme(value) {
+            Some(token) => self.add(token),
+            None => self.add_named(name, value),
+        }
+    }
+
+    /// Adds the value of a header, whatever its name, and each of its parts: a signature has several.
+    pub fn add_credential(&mut self, value: &str) {
+        let value = after_scheme(value).unwrap_or(value.trim());
+        self.add(value);
+        for part in value.split([' ', ',', ';']) {
+            self.add(part);
+            self.add(part.split_once('=').unwrap_or_default().1);
         }
     }
 
@@ -59,6 +67,11 @@ impl Secrets {
         Regex::new(&patterns.join("|"))
             .map_or_else(|_| REDACTED.to_owned(), |any| any.replace_all(&text, REDACTED).into_owned())
     }
+}
+
+fn after_scheme(value: &str) -> Option<&str> {
+    let (scheme, token) = value.trim().split_once(' ')?;
+    SCHEMES.iter().any(|known| known.eq_ignore_ascii_case(scheme)).then(|| token.trim())
 }
 
 /// A pattern for `c` as it stands, in JSON at any depth, or in a URL.

@@ -1,125 +1,143 @@
-//! One call over HTTP, with its retries. The blocking client runs these same futures.
+//! One call over HTTP. The blocking client runs these same futures.
 
 use std::error::Error;
 use std::net::IpAddr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
-use backon::{ExponentialBuilder, Retryable};
 use futures_util::stream::{self, Stream, StreamExt};
 use reqwest::header::HeaderMap;
 use reqwest::{Response, Url, redirect};
 
-use super::config::Config;
+use super::config::{Config, header};
+use super::credentials::Outgoing;
+use super::pause::Pause;
+use super::retry::retrying;
 use super::runtime;
-use crate::exchange::Unfinished;
-use crate::model::{Delta, Reply, Request, Usage};
+use super::secrets::Secrets;
+use super::streamed::{self, OpenStream};
+use crate::model::{Delta, Reply, Request};
 use crate::provider::error::seconds;
 use crate::provider::excerpt::ERROR_BYTES;
-use crate::provider::{ErrorKind, ProviderError, StreamReader};
+use crate::provider::{ErrorKind, ProviderError};
 
-/// A provider that asks for a longer wait gets the error passed on instead, as with OpenAI's SDK.
-const LONGEST_WAIT: Duration = Duration::from_secs(120);
-
-/// A pool of connections.
+/// What the clones of a client share.
 #[derive(Clone)]
 pub(super) struct Sender {
     pub config: Arc<Config>,
     http: reqwest::Client,
+    pause: Arc<Pause>,
+}
+
+/// One call, through all its tries.
+struct Call {
+    sender: Sender,
+    request: Request,
+    /// The client's, and those that the hook has given for this call.
+    secrets: Mutex<Secrets>,
 }
 
 impl Sender {
-    pub fn new(config: Arc<Config>) -> Result<Self, ProviderError> {
-        let http = reqwest::Client::builder();
-        let http = if is_this_machine(&config.url) { http.no_proxy() } else { http }
-            // reqwest would carry `x-goog-api-key`, and the prompt, along to another host.
-            .redirect(redirect::Policy::none())
-            .default_headers(config.headers.clone())
-            .connect_timeout(Duration::from_secs(10))
-            .timeout(config.timeout)
-            .build()
-            .map_err(|error| ProviderError::new(ErrorKind::Config, causes(&error)))?;
-        Ok(Self { config, http })
+    pub fn new(config: Arc<Config>, http: Option<reqwest::Client>) -> Result<Self, ProviderError> {
+        let own = || {
+            let http = reqwest::Client::builder();
+            if is_this_machine(&config.url) { http.no_proxy() } else { http }
+                // reqwest would carry `x-goog-api-key`, and the prompt, along to another host.
+                .redirect(redirect::Policy::none())
+                .connect_timeout(Duration::from_secs(10))
+                .build()
+                .map_err(|error| ProviderError::new(ErrorKind::Config, causes(&error)))
+        };
+        Ok(Self { http: http.map_or_else(own, Ok)?, config, pause: Arc::default() })
     }
 
     pub fn call(&self, request: &Request) -> impl Future<Output = Result<Reply, ProviderError>> + Send + use<> {
-        let (this, request) = (self.traced(), request.clone());
+        let call = self.start(request);
         async move {
-            let (this, request, body) = (&this, &request, &this.config.wire.encode(&request)?);
-            let once = || async move {
-                let response = this.post(&this.config.url, body).await?;
-                let (status, limit) = (response.status().as_u16(), this.config.response_bytes);
-                match read(response, limit).await? {
-                    body if body.len() > limit => Err(ProviderError::too_large()),
-                    body => this.config.wire.decode(request, status, &body),
-                }
+            let (call, Sender { config, pause, .. }) = (&call, &call.sender);
+            let body = &config.wire.encode(&call.request)?;
+            let once = || {
+                runtime::within(config.timeout, async move {
+                    let response = call.post(&config.url, body).await?;
+                    let (status, limit) = (response.status().as_u16(), config.response_bytes);
+                    match read(response, limit).await? {
+                        body if body.len() > limit => Err(ProviderError::too_large()),
+                        body => config.wire.decode(&call.request, status, &body),
+                    }
+                })
             };
-            let mut spent = Usage::default();
-            let result = this.retrying(once, &mut spent).await;
-            with_spent(result, spent).map_err(|error| this.config.redact(error.without_echo_of(request, "")))
+            let result = retrying(config, pause, once).await;
+            let (reply, spent) = result.map_err(|error| call.redact(error.without_echo_of(&call.request, "")))?;
+            Ok(Reply { usage: reply.usage + spent, ..reply })
         }
     }
 
     /// Only the start of a stream is tried again: after that, its text has been shown.
     pub fn stream(&self, request: &Request) -> impl Stream<Item = Result<Delta, ProviderError>> + Send + use<> {
-        let (this, request, config) = (self.traced(), request.clone(), Arc::clone(&self.config));
-        let opened = async move {
-            let body = this.config.wire.encode_stream(&request)?;
-            let response = this.retrying(|| this.post(&this.config.stream_url, &body), &mut Usage::default()).await;
-            let response = response.map_err(|error| error.without_echo_of(&request, ""))?;
-            Ok(OpenStream {
-                response,
-                reader: this.config.wire.stream_reader_within(&request, this.config.response_bytes),
-            })
+        let shared = Arc::new(self.start(request));
+        let call = Arc::clone(&shared);
+        let begun = async move {
+            let (call, Sender { config, pause, .. }) = (&*call, &call.sender);
+            let body = &config.wire.encode_stream(&call.request)?;
+            let once = || async move {
+                let limit = config.timeout.min(config.idle_timeout);
+                let response = runtime::within(limit, call.post(&config.stream_url, body)).await;
+                let response = response.map_err(|error| error.without_echo_of(&call.request, ""))?;
+                OpenStream::begin(response, &call.request, config).await
+            };
+            retrying(config, pause, once).await
         };
-        let batches = stream::once(opened).flat_map(|body| stream::unfold(Some(body), OpenStream::next_batch));
-        batches.flat_map(stream::iter).map(move |delta| delta.map_err(|error| config.redact(error)))
+        stream::once(begun).flat_map(streamed::deltas).map(move |delta| delta.map_err(|error| shared.redact(error)))
     }
 
-    /// Names the provider and the model on the attempt's span.
-    fn traced(&self) -> Self {
+    /// Also names the provider and the model on the attempt's span.
+    fn start(&self, request: &Request) -> Call {
         tracing::Span::current()
             .record("gen_ai.provider.name", self.config.wire.format.service().name)
             .record("gen_ai.request.model", &*self.config.wire.model);
-        self.clone()
+        Call { sender: self.clone(), request: request.clone(), secrets: Mutex::new(self.config.secrets.clone()) }
+    }
+}
+
+impl Call {
+    fn secrets(&self) -> MutexGuard<'_, Secrets> {
+        self.secrets.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Adds the tokens of the tries before the last to `spent`.
-    async fn retrying<T, F: Future<Output = Result<T, ProviderError>>>(
-        &self,
-        once: impl FnMut() -> F,
-        spent: &mut Usage,
-    ) -> Result<T, ProviderError> {
-        if tokio::runtime::Handle::try_current().is_err() {
-            return Err(ProviderError::new(
-                ErrorKind::Config,
-                "the async client needs a Tokio runtime; elsewhere, use `run` or `stream`",
-            ));
+    fn redact(&self, mut error: ProviderError) -> ProviderError {
+        error.0.message = self.secrets().redact(error.0.message);
+        error
+    }
+
+    /// The client's headers, with those that its hook gives for this try.
+    async fn headers(&self, url: &Url, body: &str) -> Result<HeaderMap, ProviderError> {
+        let mut headers = self.sender.config.headers.clone();
+        let Some(hook) = &self.sender.config.credentials else { return Ok(headers) };
+        let added = hook(Outgoing { url: url.clone(), headers: headers.clone(), body: body.to_owned() }).await;
+        let added = added.map_err(|error| {
+            ProviderError::new(ErrorKind::Auth, format_args!("the credentials hook failed: {}", causes(&*error)))
+        })?;
+        for (name, value) in added {
+            self.secrets().add_credential(&value);
+            let (name, value) = header(&name, value.trim())?;
+            headers.insert(name, value);
         }
-        let Config { backoff, retries, .. } = *self.config;
-        let backoff =
-            ExponentialBuilder::new().with_jitter().with_min_delay(backoff).with_max_delay(backoff.saturating_mul(16));
-        once.retry(backoff.with_max_times(retries))
-            .when(|error| error.is_retryable() && error.retry_after().is_none_or(|wait| wait <= LONGEST_WAIT))
-            .adjust(|error, planned| planned.map(|planned| error.retry_after().unwrap_or(planned)))
-            .notify(|error, wait| {
-                *spent = *spent + Unfinished::behind(error).map(Reply::usage).unwrap_or_default();
-                tracing::warn!(target: "contract_core::http", kind = ?error.kind(), status = error.status(), ?wait, "trying again");
-            })
-            .await
+        Ok(headers)
     }
 
     /// A response with a successful status.
     async fn post(&self, url: &Url, body: &str) -> Result<Response, ProviderError> {
-        let request = self.http.post(url.clone()).body(body.to_owned());
-        // `send` starts its timer at once, so it too must be called on the background runtime.
+        let headers = self.headers(url, body).await?;
+        let request = self.sender.http.post(url.clone()).headers(headers).body(body.to_owned());
+        // `send` starts any timer at once, so it too must be called on the background runtime.
         let response = runtime::run(async move { request.send().await }).await?.map_err(transport)?;
         if response.status().is_success() {
             return Ok(response);
         }
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
         // The status says enough if the body cannot be had.
-        let mut error = self.config.wire.error(status, &read(response, ERROR_BYTES).await.unwrap_or_default());
+        let body = read(response, ERROR_BYTES).await.unwrap_or_default();
+        let mut error = self.sender.config.wire.error(status, &body);
         if status == 404 {
             error.0.message +=
                 " (check the model's name and the base URL, which ends in /v1 for OpenAI's formats only)";
@@ -154,40 +172,6 @@ async fn read(mut response: Response, limit: usize) -> Result<Vec<u8>, ProviderE
     Ok(body)
 }
 
-/// A response that failed midway may have been billed, so its tokens count towards the call.
-fn with_spent(result: Result<Reply, ProviderError>, spent: Usage) -> Result<Reply, ProviderError> {
-    let add = |reply: Reply| Reply { usage: reply.usage + spent, ..reply };
-    result.map(add).map_err(|mut error| {
-        let reply = error.0.unfinished.take().map_or_else(|| Reply::new("", None::<&str>), |Unfinished(reply)| reply);
-        error.with_partial_reply(Some(add(reply)))
-    })
-}
-
-/// A streamed response. Dropping it closes the connection, which ends the generation.
-struct OpenStream {
-    response: Response,
-    reader: StreamReader,
-}
-
-type Batch = Vec<Result<Delta, ProviderError>>;
-type Opened = Option<Result<OpenStream, ProviderError>>;
-
-impl OpenStream {
-    async fn next_batch(opened: Opened) -> Option<(Batch, Opened)> {
-        let mut body = match opened? {
-            Ok(body) => body,
-            Err(error) => return Some((vec![Err(error)], None)),
-        };
-        let batch = match body.response.chunk().await {
-            Ok(Some(chunk)) => body.reader.push(chunk.as_ref()),
-            Ok(None) => body.reader.finish(),
-            Err(error) => body.reader.interrupt(transport(error)),
-        };
-        let ended = matches!(batch.last(), Some(Ok(Delta::Done(_)) | Err(_)));
-        Some((batch, (!ended).then_some(Ok(body))))
-    }
-}
-
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     let text = |name| headers.get(name)?.to_str().ok();
     let date = || {
@@ -202,7 +186,7 @@ fn retry_after(headers: &HeaderMap) -> Option<Duration> {
         .or_else(date)
 }
 
-fn transport(error: reqwest::Error) -> ProviderError {
+pub(super) fn transport(error: reqwest::Error) -> ProviderError {
     let kind = if error.is_timeout() { ErrorKind::Timeout } else { ErrorKind::Connection };
     ProviderError::new(kind, causes(&error.without_url()))
 }
@@ -210,11 +194,4 @@ fn transport(error: reqwest::Error) -> ProviderError {
 /// reqwest's own text says little. The cause is at the end of its chain.
 fn causes(error: &dyn Error) -> String {
     std::iter::successors(Some(error), |&error| error.source()).map(ToString::to_string).collect::<Vec<_>>().join(": ")
-}
-
-impl Config {
-    fn redact(&self, mut error: ProviderError) -> ProviderError {
-        error.0.message = self.secrets.redact(error.0.message);
-        error
-    }
 }

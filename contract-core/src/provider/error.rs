@@ -71,6 +71,24 @@ const TOO_LONG: [&str; 10] = [
     "exceeds the maximum number of tokens",
 ];
 
+/// How they say, under a status that means something else, that the money has run out. The bare words "quota" and
+/// "billing" are also in messages about rates.
+const NO_CREDIT: [&str; 9] = [
+    "credit balance",
+    "insufficient balance",
+    "insufficient credit",
+    "available credits",
+    "spend limit",
+    "spending limit",
+    "spending cap",
+    "api usage limits",
+    "billing hard limit",
+];
+
+/// And that the key is wrong.
+const BAD_KEY: [&str; 5] =
+    ["incorrect api key", "invalid api key", "api key not valid", "api key is invalid", "api key expired"];
+
 /// What one provider's error types and codes mean.
 pub(super) struct ErrorCodes {
     /// Waiting will not help, whatever the status says.
@@ -99,20 +117,28 @@ impl ProviderError {
     /// From a body that holds an error, in any provider's shape or in none. It keeps only the server's message.
     pub fn from_body(status: u16, body: &[u8]) -> Self {
         let (json, body) = (excerpt::json(body), excerpt::start_of(body));
-        // Gemini's OpenAI-style endpoint puts it in an array; a Responses event has it flat.
-        let json = json.get(0).unwrap_or(&json);
-        let error = json.get("error").filter(|error| !error.is_null()).unwrap_or(json);
+        let error = error_in(&json);
         let details = || error["details"].as_array().into_iter().flatten();
         let labels = [&error["type"], &error["code"], &error["details"]["error_code"]];
         let has = |label: &str| {
             labels.into_iter().chain(details().map(|detail| &detail["reason"])).any(|found| found == label)
         };
 
-        let numeric = error["code"].as_u64().and_then(|code| u16::try_from(code).ok());
+        let message = reason(error).map(|own| match relayed_reason(error) {
+            Some(relayed) => format!("{own}: {relayed}"),
+            None => own,
+        });
+        let says = |phrases: &[&str]| message.as_ref().is_some_and(|message| has_any(message, phrases));
+
+        let numeric = error["code"].as_u64().or_else(|| error["code"].as_str()?.parse().ok());
+        let numeric = numeric.and_then(|code| u16::try_from(code).ok()).filter(|code| (400..600).contains(code));
         let named =
             ERROR_CODES.iter().flat_map(|codes| codes.statuses).find(|(name, _)| has(name)).map(|&(_, status)| status);
-        let implied = if (200..300).contains(&status) { numeric.or(named).unwrap_or(400) } else { status };
+        let unnamed = if says(&["overloaded"]) { 503 } else { 400 };
+        let implied = if (200..300).contains(&status) { numeric.or(named).unwrap_or(unnamed) } else { status };
         let kind = match implied {
+            400 | 403 | 429 if says(&NO_CREDIT) => ErrorKind::Billing,
+            400 if says(&BAD_KEY) => ErrorKind::Auth,
             _ if implied == 402 || ERROR_CODES.iter().flat_map(|codes| codes.billing).any(|label| has(label)) => {
                 ErrorKind::Billing
             }
@@ -126,12 +152,10 @@ impl ProviderError {
             429 => ErrorKind::RateLimit,
             409 | 500.. => ErrorKind::Server,
             413 => ErrorKind::ContextLength,
-            _ if has(TOO_LONG[0]) || reason(error).is_some_and(|reason| says_too_long(&reason)) => {
-                ErrorKind::ContextLength
-            }
+            _ if has(TOO_LONG[0]) || says(&TOO_LONG) => ErrorKind::ContextLength,
             _ => ErrorKind::BadRequest,
         };
-        let mut this = match reason(error) {
+        let mut this = match message {
             Some(message) => Self::new(kind, message),
             None if (300..400).contains(&status) => {
                 Self::new(kind, "a redirect, which is never followed; check the base URL")
@@ -152,7 +176,7 @@ impl ProviderError {
     pub(crate) fn kind_of(error: &(dyn std::error::Error + 'static)) -> Option<ErrorKind> {
         let chain = || std::iter::successors(Some(error), |error| error.source());
         let own = chain().find_map(|error| error.downcast_ref::<Self>()).map(Self::kind);
-        own.or_else(|| chain().any(|error| says_too_long(&error.to_string())).then_some(ErrorKind::ContextLength))
+        own.or_else(|| chain().any(|error| has_any(&error.to_string(), &TOO_LONG)).then_some(ErrorKind::ContextLength))
     }
 
     pub(crate) fn unreadable(error: impl fmt::Display) -> Self {
@@ -213,13 +237,17 @@ impl ProviderError {
     }
 }
 
-fn says_too_long(message: &str) -> bool {
+fn has_any(message: &str, phrases: &[&str]) -> bool {
     let message = head(message, SHOWN).to_ascii_lowercase();
-    TOO_LONG.iter().any(|words| message.contains(words))
+    phrases.iter().any(|words| message.contains(words))
 }
 
 /// The server's own words. FastAPI, which many are built on, has them under `detail`.
 fn reason(error: &Value) -> Option<String> {
+    // Mistral has the findings of its validation in place of a message.
+    if let Some(nested) = error.get("message").filter(|message| message.is_object()).and_then(reason) {
+        return Some(nested);
+    }
     const PLACES: [&str; 8] =
         ["/message", "", "/detail", "/Message", "/detail/message", "/errors/0/message", "/code", "/type"];
     if let Some(text) = PLACES.iter().find_map(|place| error.pointer(place)?.as_str()) {
@@ -231,6 +259,20 @@ fn reason(error: &Value) -> Option<String> {
         Some(format!("{}: {}", place.join("."), finding["msg"].as_str()?))
     };
     error["detail"].as_array()?.iter().filter_map(finding).reduce(|all, next| all + "; " + &next)
+}
+
+/// OpenRouter has the words, or the whole response, of the provider behind it under `metadata.raw`.
+fn relayed_reason(error: &Value) -> Option<String> {
+    let raw = error.pointer("/metadata/raw")?;
+    let parsed = raw.as_str().filter(|text| text.trim_start().starts_with(['{', '[']));
+    let parsed = parsed.map(|text| excerpt::json(text.as_bytes()));
+    reason(error_in(parsed.as_ref().unwrap_or(raw)))
+}
+
+/// Gemini's OpenAI-style endpoint puts the error in an array; a Responses event has it flat.
+fn error_in(json: &Value) -> &Value {
+    let json = json.get(0).unwrap_or(json);
+    json.get("error").filter(|error| !error.is_null()).unwrap_or(json)
 }
 
 /// Parses a delay in seconds. One too long for a `Duration` becomes the longest.

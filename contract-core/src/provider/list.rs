@@ -22,6 +22,10 @@ pub enum Provider {
     OpenAiCompatible,
     /// Gemini `generateContent`.
     Gemini,
+    /// Gemini on Vertex AI.
+    Vertex,
+    /// OpenAI Responses on Azure. The model is the name of a deployment.
+    Azure,
 }
 
 impl Provider {
@@ -32,6 +36,8 @@ impl Provider {
             Self::OpenAiChat => Arc::new(chat::OPENAI),
             Self::OpenAiCompatible => Arc::new(chat::COMPATIBLE),
             Self::Gemini => Arc::new(gemini::GenerateContent),
+            Self::Vertex => Arc::new(super::cloud::vertex()),
+            Self::Azure => Arc::new(super::cloud::azure()),
         }
     }
 }
@@ -39,7 +45,8 @@ impl Provider {
 /// Gateways relay one provider's errors in another's format, so all of these apply to every format.
 pub(super) const ERROR_CODES: &[ErrorCodes] = &[anthropic::ERROR_CODES, openai::ERROR_CODES, gemini::ERROR_CODES];
 
-/// Parses `anthropic`, `openai` (or `openai-responses`), `openai-chat`, `openai-compatible` and `gemini`.
+/// Parses `anthropic`, `openai` (or `openai-responses`), `openai-chat`, `openai-compatible`, `gemini`,
+/// `vertex` and `azure`.
 impl FromStr for Provider {
     type Err = ProviderError;
 
@@ -50,8 +57,10 @@ impl FromStr for Provider {
             "openai-chat" => Self::OpenAiChat,
             "openai-compatible" => Self::OpenAiCompatible,
             "gemini" => Self::Gemini,
+            "vertex" => Self::Vertex,
+            "azure" => Self::Azure,
             _ => {
-                let known = "anthropic, openai, openai-chat, openai-compatible or gemini";
+                let known = "anthropic, openai, openai-chat, openai-compatible, gemini, vertex or azure";
                 return Err(ProviderError::new(
                     ErrorKind::Config,
                     format!("{} is not a provider; use {known}", quoted(name)),

@@ -38,6 +38,7 @@ mod wire;
 // The built-in formats, and what OpenAI's two share.
 mod anthropic;
 mod chat;
+mod cloud;
 mod gemini;
 mod openai;
 mod responses;

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::de::IgnoredAny;
+
 use super::format::{Flow, Format, Sink, StreamDecoder};
 use super::{ProviderError, Wire};
 use crate::model::{Delta, Reply, Request};
@@ -32,12 +34,11 @@ impl Wire {
     }
 
     pub(crate) fn stream_reader_within(&self, request: &Request, limit: usize) -> StreamReader {
-        let decoder = self
-            .format
-            .stream_decoder()
-            .unwrap_or_else(|| Box::new(Unstreamed { format: Arc::clone(&self.format), body: Vec::new() }));
+        let (format, decoder) = (Arc::clone(&self.format), self.format.stream_decoder());
+        let plain = decoder.is_some().then(Vec::new);
+        let decoder = decoder.unwrap_or_else(|| Box::new(Unstreamed { format: Arc::clone(&format), body: Vec::new() }));
         let sink = Sink::new(self.answer_form(request), limit);
-        StreamReader { request: request.clone(), decoder: Some(decoder), sink, idle: 0 }
+        StreamReader { request: request.clone(), format, decoder: Some(decoder), plain, sink, idle: 0 }
     }
 }
 
@@ -45,8 +46,11 @@ impl Wire {
 /// it gives is `Delta::Done` or an error.
 pub struct StreamReader {
     request: Request,
+    format: Arc<dyn Format>,
     /// `None` once the last item has been given.
     decoder: Option<Box<dyn StreamDecoder>>,
+    /// The body, as long as it may be one JSON object: some servers ignore that a stream was asked for.
+    plain: Option<Vec<u8>>,
     sink: Sink,
     /// Bytes since the response last grew.
     idle: usize,
@@ -61,18 +65,43 @@ impl StreamReader {
         self.sink.size += bytes.len();
         let flow = decoder.push(bytes, &mut self.sink).and_then(|flow| self.sink.check_size().map(|()| flow));
         self.idle = if self.sink.size > before { 0 } else { self.idle.saturating_add(bytes.len()) };
+        self.keep_if_plain(bytes);
+        let is_too_large = self.idle / IDLE_FACTOR > self.sink.limit
+            || self.plain.as_ref().is_some_and(|plain| plain.len() > self.sink.limit);
         match flow {
-            Ok(Flow::More) if self.idle / IDLE_FACTOR > self.sink.limit => self.end(Err(ProviderError::too_large())),
+            Ok(Flow::More) if is_too_large => self.end(Err(ProviderError::too_large())),
             Ok(Flow::More) => self.sink.deltas.drain(..).map(Ok).collect(),
             Ok(Flow::End) => self.finish(),
             Err(error) => self.end(Err(error)),
         }
     }
 
+    fn keep_if_plain(&mut self, bytes: &[u8]) {
+        let Some(plain) = &mut self.plain else { return };
+        let bytes = if plain.is_empty() { bytes.trim_ascii_start() } else { bytes };
+        if self.sink.deltas.is_empty() && plain.first().or(bytes.first()).is_none_or(|&first| first == b'{') {
+            plain.extend_from_slice(bytes);
+        } else {
+            self.plain = None;
+        }
+    }
+
+    /// Whether the last bytes added to the reply.
+    #[cfg(feature = "http")]
+    pub(crate) fn has_grown(&self) -> bool {
+        self.idle == 0
+    }
+
     /// Says that the body has ended.
     pub fn finish(&mut self) -> Vec<Result<Delta, ProviderError>> {
         let Some(decoder) = self.decoder.take() else { return Vec::new() };
-        let last = decoder.finish().and_then(|mut reply| {
+        let plain = self.plain.take().and_then(|plain| String::from_utf8(plain).ok());
+        let reply = match (decoder.finish(), plain) {
+            (Ok(reply), _) if reply.stop != Stop::default() => Ok(reply),
+            (_, Some(plain)) if serde_json::from_str::<IgnoredAny>(&plain).is_ok() => self.format.reply(&plain),
+            (streamed, _) => streamed,
+        };
+        let last = reply.and_then(|mut reply| {
             // Even complete JSON may have had more to come.
             if reply.stop == Stop::default() {
                 return Err(ProviderError::cut_off());

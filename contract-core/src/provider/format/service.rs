@@ -23,6 +23,8 @@ pub struct Service {
     pub(crate) name: &'static str,
     pub(crate) base_url: Option<&'static str>,
     pub(crate) base_url_from: Option<BuildUrl>,
+    /// The path for a base URL that is only a host.
+    pub(crate) base_path: Option<BuildUrl>,
     /// Whether the user must name a server. A key from the environment may still go to `base_url`.
     pub(crate) self_hosted: bool,
     pub(crate) base_url_variable: Option<&'static str>,
@@ -41,6 +43,7 @@ impl Service {
             name,
             base_url: None,
             base_url_from: None,
+            base_path: None,
             self_hosted: false,
             base_url_variable: None,
             key_variables: &[],
