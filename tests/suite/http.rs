@@ -1,6 +1,8 @@
 //! The built-in client, against a server on loopback.
 
+mod credentials;
 mod environment;
+mod retries;
 mod sizes;
 
 use std::time::Duration;

@@ -58,9 +58,9 @@ impl Builder {
             headers: Vec::new(),
             env: Environment::default(),
             credentials: None,
-http: None,
-timeout: None,
-idle_timeout: None,
+            http: None,
+            timeout: None,
+            idle_timeout: None,
             retries: 2,
             backoff: Duration::from_millis(500),
             response_bytes: RESPONSE_BYTES,
@@ -114,7 +114,9 @@ idle_timeout: None,
     {
         let hook: Hook = Arc::new(move |request| {
             let headers = hook(request);
-            Box::pin(async { Ok(headers.await?.into_iter().map(|(name, value)| (name.into(), value.into())).collect()) })
+            Box::pin(async {
+                Ok(headers.await?.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
+            })
         });
         Self { credentials: Some(hook), ..self }
     }

@@ -43,7 +43,7 @@ pub(super) async fn retrying<T, F: Future<Output = Result<T, ProviderError>>>(
         if !may_pass || left == 0 {
             return Err(with_spent(error, spent));
         }
-        spent = spent + spent_on(&error);
+        spent = spent + Unfinished::behind(&error).map(Reply::usage).unwrap_or_default();
         let wait = error.retry_after().or(waits.next()).unwrap_or_default();
         tracing::warn!(target: "contract_core::http", kind = ?error.kind(), status = error.status(), ?wait, "trying again");
         runtime::sleep(wait).await?;
@@ -52,10 +52,6 @@ pub(super) async fn retrying<T, F: Future<Output = Result<T, ProviderError>>>(
         let is_queued = shared.is_some() && admitted > before && start.elapsed() < timeout;
         left -= usize::from(!is_queued);
     }
-}
-
-pub(super) fn spent_on(error: &ProviderError) -> Usage {
-    Unfinished::behind(error).map(Reply::usage).unwrap_or_default()
 }
 
 pub(super) fn with_spent(mut error: ProviderError, spent: Usage) -> ProviderError {

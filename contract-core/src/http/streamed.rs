@@ -6,7 +6,7 @@ use futures_util::stream::{self, Stream, StreamExt};
 use reqwest::Response;
 
 use super::config::Config;
-use super::retry::{spent_on, with_spent};
+use super::retry::with_spent;
 use super::runtime;
 use super::send::transport;
 use crate::model::{Delta, Reply, Request, Usage};
@@ -66,10 +66,7 @@ pub(super) fn deltas(
 ) -> impl Stream<Item = Result<Delta, ProviderError>> + Send {
     let (first, open, spent) = match begun {
         Ok(((first, open), spent)) => (first, Some(open), spent),
-        Err(error) => {
-            let usage = error.0.unfinished.is_some().then(|| Ok(Delta::Usage(spent_on(&error))));
-            (usage.into_iter().chain([Err(error)]).collect(), None, Usage::default())
-        }
+        Err(error) => (vec![Err(error)], None, Usage::default()),
     };
     let goes_on = |batch: &Batch| !matches!(batch.last(), Some(Ok(Delta::Done(_)) | Err(_)));
     let rest = stream::unfold(open.filter(|_| goes_on(&first)), move |open| async move {

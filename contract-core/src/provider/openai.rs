@@ -28,7 +28,14 @@ pub const ERROR_CODES: ErrorCodes = ErrorCodes {
         "organization_usage_limit_exceeded",
     ],
     auth: &["invalid_api_key"],
-    statuses: &[("rate_limit_exceeded", 429), ("slow_down", 429), ("server_error", 500), ("server_is_overloaded", 503), ("service_unavailable_error", 503), ("too_many_requests", 429)],
+    statuses: &[
+        ("rate_limit_exceeded", 429),
+        ("slow_down", 429),
+        ("server_error", 500),
+        ("server_is_overloaded", 503),
+        ("service_unavailable_error", 503),
+        ("too_many_requests", 429),
+    ],
 };
 
 /// Gives every call an id, a name that a tool could have, and an object as its arguments: they go as
