@@ -2,7 +2,9 @@
 
 mod adopted_rules;
 mod agreement;
+mod anthropic_gemini;
 mod arithmetic;
+mod bedrock;
 mod cases;
 mod checked;
 mod concurrency;
