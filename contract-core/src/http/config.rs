@@ -180,7 +180,7 @@ impl Builder {
                 return Err(config_error("no server is given; call `env`, or pass `base_url`"));
             }
             (None, None) => return Err(config_error(format!("no server is given; set {url_name}"))),
-            (None, Some(_)) if !has_key && env.key.is_none() => {
+            (None, Some(_)) if service.needs_key && !has_key && env.key.is_none() => {
                 return Err(config_error(format!("no API key is given; set {key_names}, or pass `credentials`")));
             }
             (None, Some(Ok(own_url))) => own_url,

@@ -12,7 +12,7 @@ use reqwest::{Response, Url, redirect};
 use super::config::{Config, header};
 use super::credentials::Outgoing;
 use super::pause::Pause;
-use super::retry::retrying;
+use super::retry::{retrying, spent_on};
 use super::runtime;
 use super::secrets::Secrets;
 use super::streamed::{self, OpenStream};
@@ -66,9 +66,12 @@ impl Sender {
                     }
                 })
             };
-            let result = retrying(config, pause, once).await;
-            let (reply, spent) = result.map_err(|error| call.redact(error.without_echo_of(&call.request, "")))?;
-            Ok(Reply { usage: reply.usage + spent, ..reply })
+            match retrying(config, pause, once).await {
+                Ok((reply, spent)) => Ok(Reply { usage: reply.usage + spent, ..reply }),
+                Err(error) => {
+                    call.recover(error).map_err(|error| call.redact(error.without_echo_of(&call.request, "")))
+                }
+            }
         }
     }
 
@@ -87,7 +90,9 @@ impl Sender {
             };
             retrying(config, pause, once).await
         };
-        stream::once(begun).flat_map(streamed::deltas).map(move |delta| delta.map_err(|error| shared.redact(error)))
+        stream::once(begun).flat_map(streamed::deltas).map(move |delta| {
+            delta.or_else(|error| shared.recover(error).map(Delta::Done)).map_err(|error| shared.redact(error))
+        })
     }
 
     /// Also names the provider and the model on the attempt's span.
@@ -102,6 +107,12 @@ impl Sender {
 impl Call {
     fn secrets(&self) -> MutexGuard<'_, Secrets> {
         self.secrets.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The reply in an error that holds one, with the tokens of all tries.
+    fn recover(&self, error: ProviderError) -> Result<Reply, ProviderError> {
+        let usage = spent_on(&error);
+        self.sender.config.wire.recover(&self.request, error).map(|reply| reply.with_usage(usage))
     }
 
     fn redact(&self, mut error: ProviderError) -> ProviderError {

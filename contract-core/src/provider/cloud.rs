@@ -5,7 +5,7 @@ use std::sync::Arc;
 #[cfg(feature = "sse")]
 use super::format::StreamDecoder;
 use super::format::{Body, Format, Plan, Service, Variable};
-use super::{Dialect, Provider, ProviderError};
+use super::{Dialect, Mode, Provider, ProviderError};
 use crate::model::Reply;
 
 pub struct Cloud {
@@ -66,6 +66,10 @@ impl Format for Cloud {
         self.format.dialect()
     }
 
+    fn mode(&self) -> Mode {
+        self.format.mode()
+    }
+
     fn path(&self, model: &str, stream: bool) -> String {
         (self.path)(&*self.format, model, stream)
     }
@@ -85,5 +89,9 @@ impl Format for Cloud {
 
     fn service(&self) -> Service {
         self.service
+    }
+
+    fn shows_schema(&self) -> bool {
+        self.format.shows_schema()
     }
 }
