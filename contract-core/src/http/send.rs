@@ -111,8 +111,8 @@ impl Call {
 
     /// The reply in an error that holds one, with the tokens of all tries.
     fn recover(&self, error: ProviderError) -> Result<Reply, ProviderError> {
-        let usage = spent_on(&error);
-        self.sender.config.wire.recover(&self.request, error).map(|reply| reply.with_usage(usage))
+        let spent = spent_on(&error);
+        self.sender.config.wire.recover(&self.request, error).map(|reply| Reply { usage: reply.usage + spent, ..reply })
     }
 
     fn redact(&self, mut error: ProviderError) -> ProviderError {
