@@ -22,6 +22,10 @@ pub enum Provider {
     OpenAiCompatible,
     /// Gemini `generateContent`.
     Gemini,
+    /// Gemini on Vertex AI.
+    Vertex,
+    /// OpenAI Responses on Azure. The model is the name of a deployment.
+    Azure,
     /// Amazon Bedrock's Converse.
     Bedrock,
     /// Chat Completions on OpenRouter.
@@ -55,6 +59,8 @@ impl Provider {
             Self::OpenAiChat => Arc::new(chat::OPENAI),
             Self::OpenAiCompatible => Arc::new(chat::COMPATIBLE),
             Self::Gemini => Arc::new(gemini::GenerateContent),
+            Self::Vertex => Arc::new(super::cloud::vertex()),
+            Self::Azure => Arc::new(super::cloud::azure()),
             Self::OpenRouter => Arc::new(chat::OPENROUTER),
             Self::Groq => Arc::new(chat::GROQ),
             Self::Mistral => Arc::new(chat::MISTRAL),
@@ -79,6 +85,8 @@ const NAMES: &[(&str, Provider)] = &[
     ("openai-chat", Provider::OpenAiChat),
     ("openai-compatible", Provider::OpenAiCompatible),
     ("gemini", Provider::Gemini),
+    ("vertex", Provider::Vertex),
+    ("azure", Provider::Azure),
     ("bedrock", Provider::Bedrock),
     ("openrouter", Provider::OpenRouter),
     ("groq", Provider::Groq),

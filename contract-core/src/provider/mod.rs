@@ -40,6 +40,7 @@ mod wire;
 mod anthropic;
 mod bedrock;
 mod chat;
+mod cloud;
 mod gemini;
 mod openai;
 mod responses;
