@@ -1,4 +1,4 @@
-//! Checks a provider and a model end to end, with about eight small calls. It reads the provider's usual variables.
+//! Checks a provider and a model end to end, with about six small calls. It reads the provider's usual variables.
 //!
 //!     cargo run --features http --example doctor -- anthropic claude-sonnet-5-6
 
