@@ -152,6 +152,17 @@ fn items_merge_by_value_and_place_and_a_rejected_one_keeps_its_place() {
 }
 
 #[test]
+fn what_an_edge_left_of_an_item_yields_to_the_whole_item() {
+    let source = Source::new("Tea $1\nFee $5\nrising to $7");
+    let charge = |evidence, amount| json!({"evidence": evidence, "amount": amount});
+    let model = Script::new()
+        .reply(list([charge("Tea $1", 1), charge("Fee $5", 5)]))
+        .reply(list([charge("Fee $5 rising to $7", 7)]));
+    let found = Charge::extract(&source).windows([0..13, 7..26]).run(&model).unwrap();
+    assert_eq!(spans(&found), [0..6, 7..26]);
+}
+
+#[test]
 fn a_window_reads_numbers_as_the_whole_source_writes_them_and_cuts_none() {
     #[derive(Debug, Contract)]
     #[contract(context(Source))]

@@ -221,7 +221,8 @@ fn a_root_list_is_wrapped_and_unwrapped() {
     let model = |request: &Request| {
         let sent = body(&wire, request);
         assert_eq!(sent["response_format"]["json_schema"]["schema"]["properties"]["value"]["type"], "array");
-        assert_has(sent["messages"][0]["content"].as_str().unwrap(), "- \"value\" (array");
+        let unnamed = body(&Wire::new(Provider::OpenAiCompatible, "model"), request);
+        assert_has(unnamed["messages"][0]["content"].as_str().unwrap(), "- \"value\" (array");
         assert_eq!(sent["messages"][2]["content"], r#"{"value": [1]}"#);
         let response = json!({ "choices": [{ "message": { "role": "assistant", "content": texts.next() }, "finish_reason": "stop" }] });
         wire.decode(request, 200, response.to_string().as_bytes())

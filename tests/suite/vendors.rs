@@ -163,6 +163,21 @@ fn a_call_that_is_in_progress_counts_as_cut_only_if_its_arguments_are() {
 }
 
 #[test]
+fn a_keyword_that_a_vendor_refuses_is_put_in_words_in_a_tool_and_an_empty_turn_is_left_out() {
+    #[derive(Contract)]
+    struct Tags {
+        #[contract(length(max = 3))]
+        tags: Vec<String>,
+    }
+    let history = [Message::user("Hello."), Message::assistant(""), Message::user("Tag it.")];
+    let exchange = Tags::request(history).start().unwrap();
+    let body = sent(&wire("cerebras").mode(contract_core::provider::Mode::Tool), exchange.request());
+    let tags = &body["tools"][0]["function"]["parameters"]["properties"]["tags"];
+    assert!(tags.get("maxItems").is_none() && tags["description"].as_str().unwrap().contains('3'), "{tags}");
+    assert_eq!(body["messages"].as_array().unwrap().len(), 2);
+}
+
+#[test]
 fn a_failed_generation_is_kept_and_repaired() {
     let error = |text: &str| json!({ "error": { "message": "No call.", "failed_generation": text } });
     let good = json!({ "choices": [{ "message": { "content": r#"{"stars": 2}"# }, "finish_reason": "stop" }] });

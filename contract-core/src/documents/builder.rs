@@ -90,7 +90,8 @@ impl<T, X, V, F, P, const MANY: bool> Extract<T, X, V, F, P, MANY> {
     }
 
     /// How many characters of a window the next may repeat, up to half of it. The default is an eighth, and at
-    /// least 250. An item that is longer than this can be cut in two, so that no window shows it whole.
+    /// least 250. It is cut back to the start of a line. An item that is longer than what is left can be cut in two,
+    /// so that no window shows it whole.
     pub fn overlap(mut self, chars: usize) -> Self {
         self.plan.size.overlap = Some(chars);
         self

@@ -14,6 +14,8 @@ use crate::exchange::{BoxError, VerifyAsync};
 use crate::report::{Fault, Rejection};
 use crate::schema::Walk;
 
+pub(super) type WindowReply<T> = Listed<Result<T, Rejection>>;
+
 /// To the model and the journal, this is a `Vec<R>`.
 pub(super) struct Listed<R> {
     pub items: Vec<R>,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use futures_util::stream::{FuturesUnordered, StreamExt};
 
-use super::listed::{Listed, OfItems};
+use super::listed::{OfItems, WindowReply};
 use super::merge::merge;
 use super::models::Shared;
 use super::windows::Size;
@@ -16,9 +16,6 @@ use crate::exchange::{Accepted, Ask, ContractSource, Error, Settings, SetupError
 use crate::grounding::Source;
 use crate::model::{AsyncModel, Message};
 use crate::provider::{ErrorKind, ProviderError};
-use crate::report::Rejection;
-
-type WindowReply<T> = Listed<Result<T, Rejection>>;
 
 /// What is to be read, and how.
 pub(super) struct Plan {

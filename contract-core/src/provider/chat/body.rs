@@ -8,6 +8,8 @@ use super::vendors::Output;
 use super::{Chat, NAME, messages};
 use crate::provider::ProviderError;
 use crate::provider::format::{Body, NamedSchema, Plan};
+use crate::schema::Edit;
+use crate::schema::phrase::phrase;
 
 pub fn write(mut plan: Plan<'_>, server: &Chat) -> Result<Body, ProviderError> {
     let mut body = Body::new(NAME, "messages");
@@ -25,7 +27,7 @@ pub fn write(mut plan: Plan<'_>, server: &Chat) -> Result<Body, ProviderError> {
             let mut format =
                 json!({ "type": "json_schema", "json_schema": { "name": contract.name(), "strict": strict } });
             format["json_schema"]["schema"] =
-                visit(contract, |schema| keywords.iter().for_each(|keyword| remove(schema, keyword)));
+                visit(contract, |schema| keywords.iter().for_each(|keyword| drop(schema.take(keyword))));
             body.set("response_format", format);
         }
         (Some(contract), Output::Object) => {
@@ -40,6 +42,11 @@ pub fn write(mut plan: Plan<'_>, server: &Chat) -> Result<Body, ProviderError> {
     if !plan.tools.is_empty() {
         let tools = plan.tools.iter().map(|tool| {
             let mut function = tool.declaration("parameters");
+            if let (Output::SchemaWithout(keywords), Ok(schema)) =
+                (server.output, <&mut Schema>::try_from(&mut function["parameters"]))
+            {
+                RecursiveTransform(|schema: &mut Schema| put_in_words(schema, keywords)).transform(schema);
+            }
             if server.takes("strict") {
                 function["strict"] = is_strict(tool, server).into();
             }
@@ -72,9 +79,12 @@ fn is_closed(schema: &Value) -> bool {
     *schema == false || ["type", "anyOf", "$ref", "enum", "const"].iter().any(|keyword| schema.get(keyword).is_some())
 }
 
-fn remove(schema: &mut Schema, keyword: &str) {
-    // `Schema::remove` may change the order of the rest.
-    schema.as_object_mut().and_then(|schema| schema.shift_remove(keyword));
+/// For a tool, whose limits no prompt states.
+fn put_in_words(schema: &mut Schema, keywords: &[&str]) {
+    let words: Vec<_> = keywords.iter().filter_map(|keyword| phrase(keyword, &schema.take(keyword)?)).collect();
+    if !words.is_empty() {
+        schema.note(&format!("Must be {}.", words.join(", ")));
+    }
 }
 
 /// The contract's schema, after `each` has had it and every schema in it.

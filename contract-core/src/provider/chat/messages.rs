@@ -15,6 +15,10 @@ use crate::provider::openai::{data_url, mend_history};
 use crate::provider::{ErrorKind, ProviderError};
 
 pub fn write(mut plan: Plan<'_>, server: &Chat, body: &mut Body) -> Result<(), ProviderError> {
+    // Some servers refuse a turn with nothing in it.
+    plan.messages.retain(
+        |message| !matches!(&**message, Message::Assistant(turn) if turn.text.is_empty() && turn.calls.is_empty()),
+    );
     mend_history(&mut plan.messages, rewrite_calls);
     replace_ids(&mut plan.messages, server.takes_id);
     let cache = plan.cache && server.takes("cache_control");

@@ -128,7 +128,6 @@ pub const GROQ: Chat = Chat {
 
 pub const MISTRAL: Chat = Chat {
     service: hosted("mistral_ai", "https://api.mistral.ai/v1", &["MISTRAL_API_KEY"]),
-    shows_schema: true,
     fields: &["parallel_tool_calls"],
     must_call: "any",
     // Its thinking is a part of the content.
@@ -161,7 +160,7 @@ pub const XAI: Chat = Chat {
 };
 
 pub const TOGETHER: Chat =
-    Chat { service: hosted("together", "https://api.together.xyz/v1", &["TOGETHER_API_KEY"]), fields: &[], ..NAMED };
+    Chat { service: hosted("together", "https://api.together.ai/v1", &["TOGETHER_API_KEY"]), fields: &[], ..NAMED };
 
 pub const CEREBRAS: Chat = Chat {
     service: hosted("cerebras", "https://api.cerebras.ai/v1", &["CEREBRAS_API_KEY"]),

@@ -141,7 +141,9 @@ impl AnswerForm {
             _ => None,
         };
         // A contract that is too complex for the provider's grammar is asked for in words, and gets the same check.
-        let mode = if matches!(&output, Some(Err(error)) if error.too_complex) { Mode::Prompt } else { mode };
+        // The caller's own prompt may not name the keys, so with one it stays an error.
+        let in_words = request.prompt.is_none() && matches!(&output, Some(Err(error)) if error.too_complex);
+        let mode = if in_words { Mode::Prompt } else { mode };
         let schema_shown = shows_schema && matches!(&output, Some(Ok(adapted)) if adapted.has_every_field());
         let as_call = mode == Mode::Tool || !matches!(request.wanted(), Wanted::Value(_));
         let asked = RequestedForm { as_call, wrapped: Some(as_call || mode == Mode::Native), schema_shown };
