@@ -93,7 +93,8 @@ fn replies() {
         move || {
             let mut checker = Checker::<Vec<u8>>::new();
             checker.push("x".repeat(10 * n)).ok();
-            verdict((0..n).fold(Ok(()), |_, _| checker.push("x")))
+            (1..n).for_each(|_| drop(checker.push("x")));
+            verdict(checker.push("x"))
         }
     });
 }
