@@ -125,7 +125,7 @@ fn langextract(text: &str, window: usize, items: usize) -> Option<(Duration, usi
     let mut command = Command::new(env::var_os("PYTHON")?);
     command.args([script, &window.to_string(), &items.to_string()]).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut child = command.spawn().unwrap();
-    child.stdin.take()?.write_all(text.as_bytes()).unwrap();
+    child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
     let (seconds, windows) = serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
     Some((Duration::from_secs_f64(seconds), windows))
 }

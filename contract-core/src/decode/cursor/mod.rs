@@ -22,9 +22,9 @@ use crate::report::Stop;
 
 /// A position in a reply, and all that has been found wrong so far. Every decoder is given one.
 ///
-/// A decoder takes a [`mark`](Self::mark), and reads its tokens with [`open`](Self::open),
-/// [`string`](Self::string) or [`number`](Self::number), which report a value of another type. It
-/// notes anything else that is wrong with [`fault`](Self::fault), and reads on to the end of its
+/// A decoder takes a [`mark`](Self::mark), and reads its tokens with `open`,
+/// `string` or `number`, which report a value of another type. It
+/// notes anything else that is wrong with `fault`, and reads on to the end of its
 /// value. [`clean_since`](Self::clean_since) then tells whether the value passed.
 pub struct Cursor<'a> {
     pub(crate) json: Lexer<'a>,

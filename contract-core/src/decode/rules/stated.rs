@@ -25,7 +25,7 @@ pub trait Stated {
     fn claims(&self, cursor: &mut Cursor<'_>, at: usize, each: Claims<'_>);
 }
 
-/// One such value. A newtype is bounded by this, since [`Stated`] would recur on a list of itself.
+/// One such value. A newtype is bounded by this, since `Stated` would recur on a list of itself.
 pub trait StatedValue {
     fn claims(&self, cursor: &mut Cursor<'_>, at: usize, each: Claims<'_>);
 }
