@@ -15,7 +15,7 @@ pub fn is_blank(text: &str) -> bool {
     text.trim().is_empty()
 }
 
-/// Whether Claude takes this id for a call, wherever it is served.
+/// Whether `id` has only the characters that Claude takes in a call's id, and OpenAI in a tool's name.
 pub fn is_plain_id(id: &str) -> bool {
     id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
 }

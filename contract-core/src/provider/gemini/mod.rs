@@ -7,6 +7,8 @@ mod reply;
 #[cfg(feature = "sse")]
 mod stream;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 use super::error::ErrorCodes;
 use super::format::{Body, Format, Plan, Service};
 #[cfg(feature = "sse")]
@@ -16,6 +18,9 @@ use crate::model::Reply;
 
 /// Journals store this with each turn, so it must not change.
 const NAME: &str = "gemini";
+
+/// A model's name stays one segment of the path, whatever it holds.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
 pub const ERROR_CODES: ErrorCodes = ErrorCodes { billing: &[], auth: &["API_KEY_INVALID"], statuses: &[] };
 
@@ -35,13 +40,8 @@ impl Format for GenerateContent {
             Some((collection @ ("models" | "tunedModels"), name)) => (collection, name),
             _ => ("models", model),
         };
-        // The name stays one segment of the path, whatever it holds.
-        let escape = |byte: u8| match byte {
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'.' | b'_' => char::from(byte).to_string(),
-            _ => format!("%{byte:02X}"),
-        };
         let method = if stream { "streamGenerateContent?alt=sse" } else { "generateContent" };
-        format!("/v1beta/{collection}/{}:{method}", name.bytes().map(escape).collect::<String>())
+        format!("/v1beta/{collection}/{}:{method}", utf8_percent_encode(name, ESCAPED))
     }
 
     fn body(&self, plan: Plan<'_>) -> Result<Body, ProviderError> {
