@@ -58,6 +58,7 @@ mod interop;
 pub mod journal;
 #[allow(missing_docs, reason = "what is `pub` there is only for generated code")]
 mod json;
+mod jsonl;
 mod model;
 pub mod provider;
 mod report;

@@ -1,6 +1,5 @@
 //! One case: a line of a journal, or one that a person typed.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Deserialize;
@@ -9,7 +8,8 @@ use serde_json::{Map, Value};
 
 use super::record::{Record, VERSION, Verdicts};
 use crate::exchange::{Call, Message, Reply};
-use crate::report::text::{head, quoted};
+use crate::jsonl::{describe, members, no_mistyped_key};
+use crate::report::text::quoted;
 use crate::report::{Code, Kind, Rejection, Stop, StopClass};
 
 /// How a check ends.
@@ -129,15 +129,11 @@ impl Case {
     }
 
     pub(super) fn parse(line: usize, text: &[u8]) -> Result<Self, String> {
-        let text = str::from_utf8(text).map_err(|_| "the line is not UTF-8; save the file as UTF-8".to_owned())?;
-        if text.contains('\0') {
-            return Err("the line has NUL bytes; save the file as UTF-8".to_owned());
-        }
-        let fields: BTreeMap<String, &RawValue> = serde_json::from_str(text)
-            .map_err(|error| format!("{}; each case is one JSON object, on one line", describe(&error)))?;
+        let (text, fields) = members(text)?;
+        no_mistyped_key(&fields, &[("expect", 2), ("contract", 1), ("tool", 1)])?;
         // A bad reply can be JSON that no `Value` holds, such as `1e999`.
-        let fields = fields.into_iter().map(|(key, raw)| (key, raw.get().parse().unwrap_or_default())).collect();
-        no_mistyped_key(&fields)?;
+        let fields: Map<_, _> =
+            fields.into_iter().map(|(key, raw)| (key, raw.get().parse().unwrap_or_default())).collect();
         match fields.get("version").filter(|_| fields.contains_key("trace_id") || !fields.contains_key("expect")) {
             None => Self::typed(line, serde_json::from_str(text).map_err(|error| describe(&error))?, fields),
             Some(version) if version == VERSION => {
@@ -199,30 +195,4 @@ fn reply_text(json: &str) -> String {
     serde_json::from_str(json)
         .or_else(|_| serde_json::from_str(&json.split(r"\\").map(keep_escapes).collect::<Vec<_>>().join(r"\\")))
         .unwrap_or_else(|_| json.to_owned())
-}
-
-/// A case may have keys of its author's own, so a typo in one of ours would otherwise be taken for such a key.
-fn no_mistyped_key(fields: &Map<String, Value>) -> Result<(), String> {
-    for (ours, slack) in [("expect", 2), ("contract", 1), ("tool", 1)] {
-        let is_near = |key: &&String| strsim::osa_distance(&head(key.trim(), 16).to_lowercase(), ours) <= slack;
-        if !fields.contains_key(ours)
-            && let Some(key) = fields.keys().find(is_near)
-        {
-            return Err(format!("there is a key {} but no `{ours}`; correct it, or rename it", quoted(key)));
-        }
-    }
-    Ok(())
-}
-
-/// What is wrong with a line, in none of the line's own words. serde_json quotes a value that does
-/// not fit, and calls every line the first.
-fn describe(error: &serde_json::Error) -> String {
-    let message = error.to_string().replace(" at line 1 column ", " at column ");
-    if !error.is_data() || message.starts_with("missing field") || message.starts_with("duplicate field") {
-        return message;
-    }
-    match message.rsplit_once(", expected ") {
-        Some((_, expected)) => format!("expected {expected}"),
-        None => format!("a value cannot be read at column {}", error.column()),
-    }
 }

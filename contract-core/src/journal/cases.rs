@@ -6,10 +6,11 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::lines::Lines;
+use super::record::is_torn;
 use super::{Case, ReplayError, Report};
 use crate::decode::Limits;
 use crate::exchange::{Answer, Ask, ContractSource};
+use crate::jsonl::{Lines, about};
 
 /// Runs a journal or a file of cases as a regression test, with no model. It fails if an outcome
 /// has changed, if a line cannot be read, if a typed case names another contract, or if no case is
@@ -64,10 +65,20 @@ impl Cases {
         })
     }
 
+    fn for_each(&self, mut visit: impl FnMut(Result<Case, BadLine>)) {
+        self.lines.for_each(|line, text| {
+            let written = text.as_ref().ok().copied();
+            visit(text.and_then(|text| Case::parse(line, text)).map_err(|problem| {
+                let torn = written.is_some_and(is_torn);
+                BadLine { line, problem: if torn { "the line was cut short".into() } else { problem }, torn }
+            }));
+        });
+    }
+
     fn load(&self) -> &(Vec<Case>, Vec<BadLine>) {
         self.loaded.get_or_init(|| {
             let (mut cases, mut bad_lines) = (Vec::new(), Vec::new());
-            self.lines.for_each(|line| match line {
+            self.for_each(|line| match line {
                 Ok(case) => cases.push(case),
                 Err(bad) => bad_lines.push(bad),
             });
@@ -138,7 +149,7 @@ impl Cases {
         // A person may leave out the type arguments, and write in any case.
         let typed = [&label, self.contract.as_deref().unwrap_or(&name)];
         let mut report = Report::new(&self.path, &label);
-        self.lines.for_each(|line| {
+        self.for_each(|line| {
             let case = match line {
                 Ok(case) => case,
                 Err(bad) => return report.bad_line(bad),
@@ -165,8 +176,4 @@ impl Cases {
         });
         report
     }
-}
-
-pub(super) fn about(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
 }

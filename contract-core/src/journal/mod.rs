@@ -25,7 +25,6 @@
 mod case;
 mod cases;
 mod fields;
-mod lines;
 mod record;
 mod report;
 mod write;

@@ -1,4 +1,4 @@
-//! Reading a file of cases a line at a time, as often as it is replayed.
+//! Reading a file a line at a time, as often as it is needed.
 
 use std::fmt;
 use std::fs::File;
@@ -6,21 +6,18 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use super::record::is_torn;
-use super::{BadLine, Case};
-
 /// How many bytes of a file are kept in memory.
 const HEAD: usize = 256 << 10;
 
 /// A file as it was when it was opened, even if it is then moved, deleted or appended to.
-pub(super) struct Lines {
+pub(crate) struct Lines {
     head: Vec<u8>,
     /// The file and its length, if `head` is not all of it.
     long: Option<(Mutex<File>, u64)>,
 }
 
 impl Lines {
-    pub(super) fn open(path: &Path) -> io::Result<Self> {
+    pub fn open(path: &Path) -> io::Result<Self> {
         let file = File::open(path)?;
         let metadata = file.metadata()?;
         // A pipe can be read only once.
@@ -33,8 +30,9 @@ impl Lines {
         Ok(Self { head, long: is_long.then(|| (Mutex::new(file), metadata.len())) })
     }
 
-    /// Visits each line that is not blank. A read that fails ends them with a bad line.
-    pub(super) fn for_each(&self, mut visit: impl FnMut(Result<Case, BadLine>)) {
+    /// Visits each line that is not blank, with its number from 1, and without a byte order mark or
+    /// space at its ends. A read that fails ends them with its problem.
+    pub fn for_each(&self, mut visit: impl FnMut(usize, Result<&[u8], String>)) {
         let mut reader: Box<dyn BufRead> = match &self.long {
             Some((file, len)) => {
                 Box::new(BufReader::with_capacity(64 << 10, Pass { file, head: &self.head, at: 0 }.take(*len)))
@@ -46,11 +44,11 @@ impl Lines {
             text.clear();
             match reader.read_until(b'\n', &mut text) {
                 Ok(0) => return,
-                Ok(_) => parse(line, &text).into_iter().for_each(&mut visit),
-                Err(error) => {
-                    let problem = format!("the file cannot be read from here on: {error}");
-                    return visit(Err(BadLine { line, problem, torn: false }));
-                }
+                Ok(_) => match text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text).trim_ascii() {
+                    [] => {}
+                    text => visit(line, Ok(text)),
+                },
+                Err(error) => return visit(line, Err(format!("the file cannot be read from here on: {error}"))),
             }
         }
     }
@@ -61,15 +59,6 @@ impl fmt::Debug for Lines {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Lines").finish_non_exhaustive()
     }
-}
-
-fn parse(line: usize, text: &[u8]) -> Option<Result<Case, BadLine>> {
-    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii();
-    let bad = |problem| {
-        let torn = is_torn(text);
-        BadLine { line, problem: if torn { "the line was cut short".into() } else { problem }, torn }
-    };
-    (!text.is_empty()).then(|| Case::parse(line, text).map_err(bad))
 }
 
 /// One reading of a long file. It keeps its own place, as other threads may be reading too.
