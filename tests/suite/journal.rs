@@ -215,6 +215,47 @@ fn a_replay_tells_when_the_schema_has_changed() {
 }
 
 #[test]
+fn a_fault_that_is_new_by_field_and_code_is_a_change() {
+    #[derive(Debug, Contract)]
+    #[contract(name = "Rating")]
+    #[allow(dead_code, reason = "it is only checked")]
+    struct Wider {
+        stars: u8,
+        reason: String,
+    }
+
+    let file = NamedTempFile::new().unwrap();
+    let journal = Journal::open(&file).unwrap();
+    ["No.", r#"{"stars": 900}"#].iter().for_each(|reply| fail_once(&journal, reply));
+    let report = Cases::open(&file).unwrap().replay::<Wider>();
+    let [change] = report.changes() else { panic!("{report}") };
+    assert_eq!((change.line, &change.new_faults[..]), (2, &[("/reason".to_owned(), Code::MissingField)][..]));
+    assert_has(&report.into_result().unwrap_err().to_string(), "new: missing_field at /reason");
+
+    let meant = fs::read_to_string(&file).unwrap().replace(r#""version":1,"#, r#""version":1,"expect":"malformed","#);
+    fs::write(&file, meant).unwrap();
+    assert_eq!(journal::replay::<Wider>(&file).unwrap().cases(), 2);
+}
+
+#[test]
+fn a_known_fault_in_another_item_is_no_change() {
+    #[derive(Debug, Contract)]
+    #[contract(name = "Rating")]
+    #[allow(dead_code, reason = "it is only checked")]
+    struct Stricter {
+        #[contract(range(max = 5))]
+        stars: u8,
+    }
+
+    let file = NamedTempFile::new().unwrap();
+    let model = Script::new().say(r#"[{"stars": 900}, {"stars": 9}]"#).say("[]");
+    Vec::<Rating>::request("Rate.").journal(&Journal::open(&file).unwrap()).run(&model).unwrap();
+    let report = Cases::open(&file).unwrap().named("list<Rating>").replay::<Vec<Stricter>>().into_result().unwrap();
+    let tallies: Vec<_> = report.tallies().map(|(field, _, tally)| (field, tally.recorded, tally.now)).collect();
+    assert_eq!(tallies, [("/*/stars", 1, 2)]);
+}
+
+#[test]
 fn contracts_that_share_a_name_replay_apart() {
     #[derive(Debug, PartialEq, Contract)]
     struct Page<T> {

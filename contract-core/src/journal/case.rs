@@ -73,6 +73,8 @@ pub struct Case {
     pub(super) rejected_items: Verdicts,
     /// The schema's fingerprint and the faults, as a journal has them.
     pub(super) recorded: Option<(String, Vec<(String, Code)>)>,
+    /// Whether the recorded faults are all that may be found. They are not if a person has set the outcome.
+    pub(super) pins_faults: bool,
     input: Vec<Message>,
     fields: Map<String, Value>,
 }
@@ -140,6 +142,7 @@ impl Case {
                 let mut case = Self::recorded(line, serde_json::from_str(text).map_err(|error| describe(&error))?);
                 if let Some(expect) = fields.get("expect") {
                     case.expect = Outcome::parse(expect.as_str().ok_or("`expect` must be a string")?)?;
+                    case.pins_faults = false;
                 }
                 Ok(case)
             }
@@ -163,7 +166,8 @@ impl Case {
             Some(tool) => Reply::calling([Call::new("", tool, raw)], stop),
             None => Reply::new(raw, stop),
         };
-        Ok(Self { line, name, contract, reply, expect, rejected_items, recorded: None, input: Vec::new(), fields })
+        let (recorded, input) = (None, Vec::new());
+        Ok(Self { line, name, contract, reply, expect, rejected_items, recorded, pins_faults: false, input, fields })
     }
 
     fn recorded(line: usize, record: Record<'_>) -> Self {
@@ -182,6 +186,7 @@ impl Case {
             expect: if has_passed { Outcome::Accept } else { Outcome::Reject(record.kind) },
             rejected_items: record.rejected_items,
             recorded: Some((record.schema, faults.collect())),
+            pins_faults: !record.by_verify,
             input: record.input.into_owned(),
             fields: Map::new(),
         }

@@ -13,8 +13,8 @@ use crate::exchange::{Answer, Ask, ContractSource};
 use crate::jsonl::{Lines, about};
 
 /// Runs a journal or a file of cases as a regression test, with no model. It fails if an outcome
-/// has changed, if a line cannot be read, if a typed case names another contract, or if no case is
-/// for this one.
+/// has changed, if a journal's reply has a new fault, if a line cannot be read, if a typed case names
+/// another contract, or if no case is for this one.
 ///
 /// For a contract with a context, see [`Cases`].
 pub fn replay<A: Answer>(path: impl AsRef<Path>) -> Result<Report, ReplayError> {

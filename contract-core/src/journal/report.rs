@@ -1,6 +1,6 @@
 //! What a replay found.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
@@ -34,7 +34,7 @@ pub struct Report {
     bad_lines: Vec<BadLine>,
 }
 
-/// A case whose outcome is not the expected one.
+/// A case whose outcome is not the expected one, or that has a new fault.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Change {
@@ -50,6 +50,9 @@ pub struct Change {
     /// In a reply that passes, the path of each `Result` whose verdict is not the expected one, with
     /// the kind of its rejection now, or `None` if it has none.
     pub items: Vec<(String, Option<Kind>)>,
+    /// Each field and code that has a fault now, and had none on the journal's line. `*` stands for any index.
+    /// Past a report's first MiB, there is only the first.
+    pub new_faults: Vec<(String, Code)>,
 }
 
 /// How often one field has one fault.
@@ -94,7 +97,7 @@ impl Report {
         self.cases
     }
 
-    /// The cases whose outcome changed.
+    /// The cases whose outcome changed, or that have a new fault.
     pub fn changes(&self) -> &[Change] {
         &self.changes
     }
@@ -110,7 +113,7 @@ impl Report {
         &self.bad_lines
     }
 
-    /// Fails if an outcome changed, if a line is bad without being torn, or if no case ran.
+    /// Fails if a case changed, if a line is bad without being torn, or if no case ran.
     pub fn into_result(self) -> Result<Self, ReplayError> {
         let passed = self.cases > 0 && self.changes.is_empty() && self.bad_lines.iter().all(|line| line.torn);
         if passed { Ok(self) } else { Err(ReplayError::Failed(Box::new(self))) }
@@ -146,25 +149,32 @@ impl Report {
     pub(super) fn add(&mut self, case: &Case, rejection: Option<Rejection>, items: &[Rejection], other_schema: bool) {
         self.cases += 1;
         self.other_schema += usize::from(other_schema);
+        let (mut known, mut new_faults) = (BTreeSet::new(), BTreeSet::new());
         for (path, code) in case.recorded.iter().flat_map(|(_, faults)| faults) {
-            self.tally(path, *code).recorded += 1;
+            let fault = (field_at(path), *code);
+            self.tally(&fault).recorded += 1;
+            known.insert(fault);
         }
         for fault in rejection.iter().chain(items).flat_map(Rejection::faults) {
-            self.tally(&fault.path().abridged().to_string(), fault.code()).now += 1;
+            let fault = (field_at(&fault.path().abridged().to_string()), fault.code());
+            self.tally(&fault).now += 1;
+            if case.pins_faults && !known.contains(&fault) {
+                new_faults.insert(fault);
+            }
         }
         let (then, now) = (&case.rejected_items, verdicts(items));
         let paths = now.keys().chain(then.keys().filter(|path| !now.contains_key(*path)));
         let changed = paths.filter(|path| rejection.is_none() && then.get(*path) != now.get(*path));
         let items: Vec<_> = changed.map(|path| (path.clone(), now.get(path).copied())).collect();
-        if !case.expect.is_met_by(rejection.as_ref()) || !items.is_empty() {
+        if !case.expect.is_met_by(rejection.as_ref()) || !items.is_empty() || !new_faults.is_empty() {
+            let mut new_faults = Vec::from_iter(new_faults);
+            if self.evidence >= EVIDENCE {
+                new_faults.truncate(1);
+            }
+            self.evidence += new_faults.iter().map(|(field, _)| field.len()).sum::<usize>();
             let rejection = rejection.map(|rejection| self.keep(rejection));
-            self.changes.push(Change {
-                line: case.line,
-                name: case.name.clone(),
-                expected: case.expect,
-                rejection,
-                items,
-            });
+            let (line, name, expected) = (case.line, case.name.clone(), case.expect);
+            self.changes.push(Change { line, name, expected, rejection, items, new_faults });
         }
     }
 
@@ -175,10 +185,10 @@ impl Report {
         if is_full { rejection.abridged() } else { rejection }
     }
 
-    fn tally(&mut self, path: &str, code: Code) -> &mut Tally {
-        let mut key = (starred(path, |step| step.parse::<usize>().is_err()), code);
+    fn tally(&mut self, fault: &(String, Code)) -> &mut Tally {
+        let mut key = fault.clone();
         if self.tallies.len() >= TALLIES && !self.tallies.contains_key(&key) {
-            key.0 = starred(path, |step| self.declares(step));
+            key.0 = starred(&key.0, |step| self.declares(step));
         }
         self.tallies.entry(key).or_default()
     }
@@ -192,6 +202,11 @@ impl Report {
         let is_ours = |step: &str| self.declares(step);
         if path.is_empty() { "(root)".to_owned() } else { starred(path, is_ours) }
     }
+}
+
+/// The field that a path is in, whichever item of a list that is.
+fn field_at(path: &str) -> String {
+    starred(path, |step| step.parse::<usize>().is_err())
 }
 
 impl fmt::Display for Report {
@@ -214,7 +229,7 @@ impl fmt::Display for Report {
         for BadLine { line, problem, .. } in &self.bad_lines {
             write!(f, "\n  line {line} was not run: {}", one_line(problem, 300))?;
         }
-        for Change { line, name, expected, rejection, items } in &self.changes {
+        for Change { line, name, expected, rejection, items, new_faults } in &self.changes {
             let name = name.as_ref().map(|name| format!(" ({})", one_line(name, EXCERPT))).unwrap_or_default();
             write!(f, "\n  line {line}{name}: expected {expected}, now {}", Outcome::of(rejection.as_ref()))?;
             for (path, kind) in items.iter().take(3) {
@@ -223,6 +238,9 @@ impl fmt::Display for Report {
             }
             for fault in rejection.iter().flat_map(Rejection::faults).take(3) {
                 write!(f, "\n    {} at {}", fault.code(), self.shown(&fault.path().to_string()))?;
+            }
+            for (field, code) in new_faults.iter().take(3) {
+                write!(f, "\n    new: {code} at {}", self.shown(field))?;
             }
         }
         let mut rows = BTreeMap::<_, Tally>::new();
