@@ -41,6 +41,7 @@
 //! | use a JSON Schema that is known only at run time | `Dynamic`, with the feature `jsonschema` |
 //! | talk to a provider | `http::Client` with the feature `http`, or else [`provider::Wire`] |
 //! | show a reply as it arrives | [`stream`] |
+//! | resume a job, test with no model, or send a batch | `Recording`, with the feature `recording` |
 //! | keep failures as tests | [`journal`] |
 
 mod api;
@@ -61,6 +62,8 @@ mod json;
 mod jsonl;
 mod model;
 pub mod provider;
+#[cfg(feature = "recording")]
+pub mod recording;
 mod report;
 #[allow(missing_docs, reason = "what is `pub` there is only for generated code")]
 mod schema;
@@ -118,5 +121,7 @@ pub use exchange::{ToolList, TurnOutcome};
 pub use grounding::{Location, Quote, Source};
 pub use journal::Journal;
 pub use provider::Checked;
+#[cfg(feature = "recording")]
+pub use recording::Recording;
 pub use report::{Code, Fault, Kind, Path, Rejection, Segment, Stop, StopClass};
 pub use schemars::Schema;

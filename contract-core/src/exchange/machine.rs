@@ -16,6 +16,7 @@ use super::{
     Refusal, Reply, Request, SetupError, Unfinished, Wanted, repair, trace,
 };
 use crate::decode::Limits;
+use crate::model::Sent;
 use crate::report::{Fault, Rejection};
 
 /// Keeps failed attempts. The journal is one, and the only I/O behind this layer.
@@ -127,6 +128,8 @@ struct State {
     request: Request,
     /// How many of the request's messages were in the first request.
     first_len: usize,
+    /// The repairs that followed those, in each history that was given up.
+    abandoned: Vec<Vec<Message>>,
     policy: Policy,
     tries_left: Policy,
     limits: Limits,
@@ -296,6 +299,7 @@ impl State {
         Ok(Box::new(Self {
             contract,
             first_len: messages.len(),
+            abandoned: Vec::new(),
             request: Request {
                 wanted,
                 system,
@@ -305,6 +309,7 @@ impl State {
                 in_order: limits.in_order,
                 max_tokens,
                 options,
+                sent: Sent::default(),
             },
             policy,
             tries_left: policy,
@@ -332,11 +337,15 @@ impl State {
         let retry = self.tries_left.spend(rejection.kinds()).filter(|_| may_retry);
         let repair =
             (retry == Some(Retry::Repair)).then(|| repair::turns(&reply, rejection, wanted, cut, &self.limits));
+        let was_answered = !reply.stop.is_transient() || self.request.messages.len() > self.first_len;
         self.keep(reply, Some(rejection.clone()), journal_error);
         match repair {
             Some(turns) => self.request.messages.extend(turns),
-            None => self.request.messages.truncate(self.first_len),
+            None if was_answered => self.abandoned.push(self.request.messages.split_off(self.first_len)),
+            None => {}
         }
+        let repairs = &self.request.messages[self.first_len..];
+        self.request.sent.repeats = self.abandoned.iter().filter(|earlier| earlier.starts_with(repairs)).count();
         if retry.is_none() {
             if self.on_fallback || !self.has_fallback {
                 return false;

@@ -52,6 +52,12 @@ impl Client {
         Ok(Self { sender: Sender::new(Arc::new(config), http)? })
     }
 
+    /// The wire, and the base URL unless it is the provider's own.
+    #[cfg(feature = "recording")]
+    pub(crate) fn destination(&self) -> (&Wire, Option<&str>) {
+        (&self.sender.config.wire, self.sender.config.server.as_deref())
+    }
+
     fn check_schema(&self, request: &Request) -> Result<(), BoxError> {
         self.sender.config.wire.plan(request).map_err(ProviderError::from)?;
         Ok(())

@@ -37,6 +37,9 @@ pub struct Builder {
 /// Settings that have been checked.
 pub(super) struct Config {
     pub wire: Wire,
+    /// The base URL, unless it is the provider's own.
+    #[cfg_attr(not(feature = "recording"), expect(dead_code))]
+    pub server: Option<String>,
     pub url: Url,
     pub stream_url: Url,
     pub headers: HeaderMap,
@@ -230,8 +233,11 @@ impl Builder {
             map.insert(name, value);
         }
         let (url, stream_url) = (join(&base, &wire.path()), join(&base, &wire.stream_path()));
+        let server = join(&base, "");
+        let own = service.base_url.and_then(|url| Url::parse(url).ok());
         let config = Config {
             wire,
+            server: own.is_none_or(|own| join(&own, "") != server).then(|| server.into()),
             url,
             stream_url,
             headers: map,

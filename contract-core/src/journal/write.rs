@@ -33,6 +33,6 @@ impl<A, X, V, F> Ask<A, X, V, F> {
 
 impl Recorder for Log {
     fn record(&self, failed: &Failed<'_>) -> io::Result<()> {
-        self.append(&Record::new(failed))
+        self.append(&Record::new(failed)).map(drop)
     }
 }

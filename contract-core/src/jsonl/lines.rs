@@ -33,25 +33,44 @@ impl Lines {
     /// Visits each line that is not blank, with its number from 1, and without a byte order mark or
     /// space at its ends. A read that fails ends them with its problem.
     pub fn for_each(&self, mut visit: impl FnMut(usize, Result<&[u8], String>)) {
+        self.for_each_at(|line, _, text| visit(line, text));
+    }
+
+    /// [`for_each`](Self::for_each), with the offset at which each line starts.
+    pub fn for_each_at(&self, mut visit: impl FnMut(usize, u64, Result<&[u8], String>)) {
         let mut reader: Box<dyn BufRead> = match &self.long {
             Some((file, len)) => {
                 Box::new(BufReader::with_capacity(64 << 10, Pass { file, head: &self.head, at: 0 }.take(*len)))
             }
             None => Box::new(&self.head[..]),
         };
-        let mut text = Vec::new();
+        let (mut text, mut at) = (Vec::new(), 0);
         for line in 1.. {
+            at += text.len() as u64;
             text.clear();
             match reader.read_until(b'\n', &mut text) {
                 Ok(0) => return,
-                Ok(_) => match text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text).trim_ascii() {
+                Ok(_) => match trimmed(&text) {
                     [] => {}
-                    text => visit(line, Ok(text)),
+                    text => visit(line, at, Ok(text)),
                 },
-                Err(error) => return visit(line, Err(format!("the file cannot be read from here on: {error}"))),
+                Err(error) => return visit(line, at, Err(format!("the file cannot be read from here on: {error}"))),
             }
         }
     }
+
+    /// Visits the line that starts at `offset` of the file as it is at this moment.
+    #[cfg(feature = "recording")]
+    pub fn visit_at<T>(path: &Path, offset: u64, visit: impl FnOnce(&[u8]) -> T) -> io::Result<T> {
+        let (mut file, mut text) = (File::open(path)?, Vec::new());
+        file.seek(SeekFrom::Start(offset))?;
+        BufReader::new(file).read_until(b'\n', &mut text)?;
+        Ok(visit(trimmed(&text)))
+    }
+}
+
+fn trimmed(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii()
 }
 
 /// Leaves the text out.

@@ -21,7 +21,15 @@ impl Log {
         open_private(path).and_then(|_| path::absolute(path)).map(Self).map_err(|error| about(path, &error))
     }
 
-    pub fn append(&self, record: &impl Serialize) -> io::Result<()> {
+    /// As [`open`](Self::open), but fails if the file exists.
+    #[cfg(feature = "recording")]
+    pub fn create(path: &Path) -> io::Result<Self> {
+        private().create_new(true).open(path).map_err(|error| about(path, &error))?;
+        path::absolute(path).map(Self)
+    }
+
+    /// Gives the offset at which the line starts.
+    pub fn append(&self, record: &impl Serialize) -> io::Result<u64> {
         let mut line = Vec::with_capacity(2048);
         line.push(b'\n');
         serde_json::to_writer(&mut line, record)?;
@@ -32,27 +40,33 @@ impl Log {
         // A torn line, ours or another process's, must not take this one with it.
         let torn = ends_in_a_torn_line(&mut file)?;
         // The system keeps one appending write whole. A file lock would let any process stall this one.
-        file.write_all(&line[usize::from(!torn)..])
+        file.write_all(&line[usize::from(!torn)..])?;
+        // A pipe has no offsets.
+        Ok(file.stream_position().map_or(0, |end| (end + 1).saturating_sub(line.len() as u64)))
     }
 }
 
-fn open_private(path: &Path) -> io::Result<File> {
+fn private() -> OpenOptions {
     let mut options = OpenOptions::new();
     options.read(true).append(true).create(true);
     #[cfg(unix)]
-    {
-        use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
 
-        let file = options.mode(0o600).open(path)?;
+fn open_private(path: &Path) -> io::Result<File> {
+    let file = private().open(path)?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+
         // The mode above holds only for a new file. A device is not ours to change.
         let metadata = file.metadata()?;
         if metadata.is_file() && metadata.permissions().mode() & 0o077 != 0 {
             file.set_permissions(PermissionsExt::from_mode(0o600))?;
         }
-        Ok(file)
     }
-    #[cfg(not(unix))]
-    options.open(path)
+    Ok(file)
 }
 
 fn ends_in_a_torn_line(file: &mut File) -> io::Result<bool> {

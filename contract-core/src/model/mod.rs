@@ -20,9 +20,12 @@ pub use message::{Call, Message, Part, ToolResult, Turn};
 pub(crate) use options::Options;
 pub(crate) use reply::RequestedForm;
 pub use reply::{Reply, Usage};
+pub(crate) use request::Sent;
 pub use request::{Definition, Request, Wanted};
 pub use script::Script;
 pub use setup::SetupError;
-pub(crate) use streaming::Ready;
+#[cfg(feature = "recording")]
+pub(crate) use streaming::in_pieces;
 pub use streaming::{AsyncStreamModel, Delta, StreamModel};
+pub(crate) use streaming::{Ready, Resend};
 pub use traits::{AsyncModel, BoxError, IntoReply, Model, NoFallback};

@@ -31,6 +31,18 @@ pub struct Request {
     pub(crate) in_order: bool,
     pub(crate) max_tokens: Option<u32>,
     pub(crate) options: Options,
+    #[cfg_attr(not(feature = "recording"), allow(dead_code))]
+    pub(crate) sent: Sent,
+}
+
+/// What an exchange has had for a request so far. A recording tells equal requests apart by it.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(not(feature = "recording"), allow(dead_code))]
+pub(crate) struct Sent {
+    /// Replies that were judged.
+    pub repeats: usize,
+    /// Recorded streams that ran out before they could be judged.
+    pub cuts: usize,
 }
 
 /// What a request asks for.

@@ -111,10 +111,22 @@ impl<M: StreamModel> AsyncStreamModel for Ready<M> {
 
 type Scripted = std::vec::IntoIter<Result<Delta, BoxError>>;
 
-/// A whole reply in pieces about the size of tokens.
-fn in_pieces(request: &Request, reply: Result<Reply, BoxError>) -> Scripted {
+/// Ends a recorded stream that has no more. The driver drops what came of it, and sends the request again.
+#[derive(Debug, thiserror::Error)]
+#[error("the recorded stream ends before its reply does")]
+#[cfg_attr(not(feature = "recording"), allow(dead_code))]
+pub(crate) struct Resend {
+    /// For the request's `sent`.
+    pub cuts: usize,
+}
+
+/// The characters of about one token.
+const TOKEN: usize = 4;
+
+/// A whole reply in pieces of `chars` characters.
+pub(crate) fn in_pieces(request: &Request, reply: Result<Reply, BoxError>, chars: usize) -> Scripted {
     let mut deltas = Vec::new();
-    let pieces = |text: &str| text.chars().collect::<Vec<_>>().chunks(4).map(String::from_iter).collect::<Vec<_>>();
+    let pieces = |text: &str| text.chars().collect::<Vec<_>>().chunks(chars).map(String::from_iter).collect::<Vec<_>>();
     if let Ok(reply) = &reply {
         if matches!(request.wanted, Wanted::Turn { .. }) && !reply.calls().is_empty() {
             deltas.extend(pieces(reply.text()).into_iter().map(Delta::Prose).map(Ok));
@@ -138,7 +150,7 @@ macro_rules! streamed_in_pieces {
             type Deltas = Scripted;
 
             fn stream(&mut self, request: &Request) -> Scripted {
-                in_pieces(request, self.call(request))
+                in_pieces(request, self.call(request), TOKEN)
             }
         }
 

@@ -177,7 +177,7 @@ impl ProviderError {
     }
 
     /// The kind of the provider's error in this chain. If there is none, its words may still tell of an overflow.
-    #[cfg(feature = "documents")]
+    #[cfg(any(feature = "documents", feature = "recording"))]
     pub(crate) fn kind_of(error: &(dyn std::error::Error + 'static)) -> Option<ErrorKind> {
         let chain = || std::iter::successors(Some(error), |error| error.source());
         let own = chain().find_map(|error| error.downcast_ref::<Self>()).map(Self::kind);

@@ -30,6 +30,7 @@ impl ProviderError {
 
 impl Wire {
     /// Makes an attempt, to be kept and repaired, of an error that holds the model's reply.
+    #[cfg_attr(not(feature = "http"), expect(dead_code))]
     pub(crate) fn recover(&self, request: &Request, error: ProviderError) -> Result<Reply, ProviderError> {
         error.into_failed_generation().map(|reply| self.answer_form(request).mark(reply))
     }

@@ -110,6 +110,12 @@ impl Wire {
 
     /// The reply in the response to `request`, or the provider's error.
     pub fn decode(&self, request: &Request, status: u16, body: &[u8]) -> Result<Reply, ProviderError> {
+        let reply = self.read(status, body).map_err(|error| error.without_echo_of(request, ""))?;
+        Ok(self.answer_form(request).mark(reply))
+    }
+
+    /// All of [`decode`](Self::decode) that needs no request.
+    pub(crate) fn read(&self, status: u16, body: &[u8]) -> Result<Reply, ProviderError> {
         let reply = match status {
             200..300 => {
                 str::from_utf8(body).map_err(ProviderError::unreadable).and_then(|body| self.format.reply(body))
@@ -117,9 +123,18 @@ impl Wire {
             _ => Err(self.error(status, body)),
         };
         match reply {
-            Ok(reply) => Ok(self.answer_form(request).mark(Reply { stop: self.stop_words.read(reply.stop), ..reply })),
-            Err(error) => self.recover(request, error).map_err(|error| error.without_echo_of(request, "")),
+            Ok(reply) => Ok(Reply { stop: self.stop_words.read(reply.stop), ..reply }),
+            Err(error) => error.into_failed_generation(),
         }
+    }
+
+    /// Every setting that can change a reply. Recordings are keyed by it, so its form must not change.
+    #[cfg(feature = "recording")]
+    pub(crate) fn settings(&self) -> Value {
+        let Self { format, model, mode, dialect, cache, options, stop_words } = self;
+        let service = format.service();
+        let provider = (format.name(), service.name, service.base_url, service.self_hosted, format.shows_schema());
+        serde_json::json!([provider, model, format!("{mode:?} {dialect:?}"), cache, options.0, stop_words.0])
     }
 
     /// The error in a response whose status is not 2xx. It may still repeat the request.
@@ -129,7 +144,7 @@ impl Wire {
         error
     }
 
-    pub(super) fn answer_form(&self, request: &Request) -> AnswerForm {
+    pub(crate) fn answer_form(&self, request: &Request) -> AnswerForm {
         AnswerForm::of(request, self.mode, self.dialect, self.format.shows_schema())
     }
 }

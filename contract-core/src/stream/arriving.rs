@@ -49,6 +49,10 @@ impl Arriving {
         self.bytes += text.len();
     }
 
+    pub fn stop_for(&mut self, reason: Stop) {
+        self.stop.get_or_insert_with(|| reason.clone()).update(reason);
+    }
+
     /// Whether there is a call that is not the one call of `tool`. A name may be yet to come.
     pub fn has_stray_call(&self, tool: &str) -> bool {
         match self.reply.calls() {
@@ -72,4 +76,26 @@ impl Arriving {
     pub fn into_reply(self) -> Reply {
         Reply { stop: self.stop.into(), ..self.reply }
     }
+}
+
+/// The reply of a stream that has ended with no `Done`, if it said why it stopped.
+#[cfg(feature = "recording")]
+pub(crate) fn assemble(deltas: impl Iterator<Item = super::Delta>, is_turn: bool) -> Option<Reply> {
+    use super::Delta;
+
+    let mut so_far = Arriving::new();
+    for delta in deltas {
+        match delta {
+            Delta::Begin(next) if is_turn && !(next.calls().is_empty() && so_far.reply.calls().is_empty()) => {
+                so_far.begin_beside(next);
+            }
+            Delta::Begin(next) => so_far.begin(next),
+            Delta::Text(text) => so_far.push(&text),
+            Delta::Prose(prose) if is_turn => so_far.push_prose(&prose),
+            Delta::Stop(reason) => so_far.stop_for(reason),
+            Delta::Usage(usage) => so_far.reply.usage = usage,
+            Delta::Prose(_) | Delta::Done(_) => {}
+        }
+    }
+    so_far.stop.is_some().then(|| so_far.into_reply())
 }

@@ -13,7 +13,7 @@ use super::{AsyncStreamModel, Checker, Delta, Event, StreamModel, Watch};
 use crate::decode::{Decode, Root};
 use crate::exchange::{Answer, TurnOutcome};
 use crate::exchange::{Ask, BoxError, Caller, Error, Exchange, Reply, Request, Verify, VerifyAsync, drive};
-use crate::model::Ready;
+use crate::model::{Ready, Resend};
 use crate::report::Stop;
 
 /// What can be streamed: a contract, or a [turn](crate::ToolList::turn). Name it in bounds; its items
@@ -153,10 +153,21 @@ where
             self.display.watch.restart();
             self.display.outbox.send(Event::Restart(why)).await;
         }
-        if exchange.on_fallback() {
-            attempt(exchange, &mut self.fallback, &mut self.display).await
-        } else {
-            attempt(exchange, &mut self.model, &mut self.display).await
+        let mut cuts = 0;
+        loop {
+            let mut request = exchange.request().clone();
+            request.sent.cuts = cuts;
+            let reply = if exchange.on_fallback() {
+                attempt(exchange, request, &mut self.fallback, &mut self.display).await
+            } else {
+                attempt(exchange, request, &mut self.model, &mut self.display).await
+            };
+            let Some(resend) = reply.as_ref().err().and_then(|error| error.downcast_ref::<Resend>()) else {
+                return reply;
+            };
+            cuts = resend.cuts;
+            self.display.watch.restart();
+            self.display.outbox.send(Event::Restart(None)).await;
         }
     }
 }
@@ -165,10 +176,11 @@ where
 /// either, so an aborted attempt is repaired, logged and replayed like any other.
 async fn attempt<T: Streamable<X::Target>, X: Deref, W: Watch<T, X::Target>>(
     exchange: &mut Exchange<T, X>,
+    request: Request,
     model: &mut impl AsyncStreamModel,
     display: &mut Display<T, W, W::Progress>,
 ) -> Result<Reply, BoxError> {
-    let (span, limits, request) = (exchange.span().clone(), *exchange.limits(), exchange.request().clone());
+    let (span, limits) = (exchange.span().clone(), *exchange.limits());
     // A turn's final answer comes after its tools.
     let answer = request.wanted.definitions().last();
     let needs_wrapper = answer.is_some_and(|definition| definition.described.needs_wrapper());
@@ -186,7 +198,8 @@ async fn attempt<T: Streamable<X::Target>, X: Deref, W: Watch<T, X::Target>>(
     let mut deltas = pin!(span.in_scope(|| model.stream_async(request)));
     let mut has_prose = false;
     let whole = loop {
-        let next = poll_fn(|cx| span.in_scope(|| deltas.as_mut().poll_next(cx)).map_err(Into::into)).await;
+        let next: Option<Result<_, BoxError>> =
+            poll_fn(|cx| span.in_scope(|| deltas.as_mut().poll_next(cx)).map_err(Into::into)).await;
         let mut moment = Moment::MoreArguments;
         match next {
             Some(Ok(Delta::Begin(begun))) if turn.is_some() && !begun.calls().is_empty() => {
@@ -226,10 +239,11 @@ async fn attempt<T: Streamable<X::Target>, X: Deref, W: Watch<T, X::Target>>(
                 let progress = Vec::from_iter(display.watch.said(prose));
                 display.show(progress).await;
             }
-            Some(Ok(Delta::Stop(reason))) => so_far.stop.get_or_insert_with(|| reason.clone()).update(reason),
+            Some(Ok(Delta::Stop(reason))) => so_far.stop_for(reason),
             Some(Ok(Delta::Usage(usage))) => so_far.reply.usage = usage,
             Some(Ok(Delta::Done(whole))) => break whole,
             None if so_far.stop.is_some() => break so_far.into_reply(),
+            Some(Err(error)) if error.is::<Resend>() => return Err(error),
             end => {
                 if let Some(reply) = Some(so_far.into_failed()).filter(Reply::is_evidence) {
                     exchange.keep_unjudged(reply);

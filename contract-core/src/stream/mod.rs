@@ -12,6 +12,8 @@ mod watch;
 
 pub use crate::decode::partial::{Draft, Partial, Preview};
 pub use crate::model::{AsyncStreamModel, BoxAsyncStreamModel, BoxStreamModel, Delta, StreamModel};
+#[cfg(feature = "recording")]
+pub(crate) use arriving::assemble;
 pub use checker::Checker;
 pub use drive::Streamable;
 pub use events::Event;

@@ -19,7 +19,7 @@ use super::{Dialect, Mode, ProviderError};
 use crate::model::Reply;
 pub use body::Body;
 pub(super) use body::{PDF, base64};
-pub(super) use plan::AnswerForm;
+pub(crate) use plan::AnswerForm;
 pub use plan::{NamedSchema, Plan};
 pub use service::{Service, Variable};
 #[cfg(feature = "sse")]

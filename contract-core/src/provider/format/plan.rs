@@ -127,7 +127,7 @@ impl NamedSchema<'_> {
 /// How the answer was asked for. Its reply is marked with this, so that the check looks in the right place.
 #[derive(Clone, Copy, Default)]
 pub struct AnswerForm {
-    asked: RequestedForm,
+    pub(crate) asked: RequestedForm,
     mode: Mode,
     /// Whether prose is wanted beside any calls.
     #[cfg_attr(not(feature = "sse"), expect(dead_code))]
