@@ -22,6 +22,8 @@ pages! {
     Journal: "docs/journal.md"
     #[cfg(feature = "http")]
     Providers: "docs/providers.md"
+    #[cfg(feature = "http")]
+    Recordings: "docs/recordings.md"
     Streaming: "docs/streaming.md"
     Tools: "docs/tools.md"
 }

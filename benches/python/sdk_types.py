@@ -108,21 +108,27 @@ EXTENSIONS = {
     "deepseek": ["/reasoning_content: unknown"],
 }
 
-counts, failures = collections.defaultdict(collections.Counter), {}
-for line in map(json.loads, open(sys.argv[1], encoding="utf-8")):
-    if "not_sent" in line:
-        counts[line["provider"]]["not sent"] += 1
-        continue
-    found = check(line["path"], line["body"])
-    known = EXTENSIONS.get(line["provider"], [])
-    extended, found = bool(found), [fault for fault in found if not any(part in fault for part in known)]
-    counts[line["provider"]]["fail" if found else "extended" if extended else "pass"] += 1
-    for fault in found:
-        failures.setdefault(f"{line['provider']}: {fault}", line["case"])
-    # A check that lets anything through would prove nothing.
-    assert check(line["path"], {**line["body"], "no_such_field": 1}), line["provider"]
 
-print("| Provider | Pass | Pass but for the vendor's own fields | Fail | Refused before sending |\n|---|--:|--:|--:|--:|")
-for provider, count in counts.items():
-    print(f"| {provider} | {count['pass']} | {count['extended']} | {count['fail']} | {count['not sent']} |")
-sys.exit("\n".join(f"{fault} (first in: {case})" for fault, case in failures.items()) or None)
+def main():
+    counts, failures = collections.defaultdict(collections.Counter), {}
+    for line in map(json.loads, open(sys.argv[1], encoding="utf-8")):
+        if "not_sent" in line:
+            counts[line["provider"]]["not sent"] += 1
+            continue
+        found = check(line["path"], line["body"])
+        known = EXTENSIONS.get(line["provider"], [])
+        extended, found = bool(found), [fault for fault in found if not any(part in fault for part in known)]
+        counts[line["provider"]]["fail" if found else "extended" if extended else "pass"] += 1
+        for fault in found:
+            failures.setdefault(f"{line['provider']}: {fault}", line["case"])
+        # A check that lets anything through would prove nothing.
+        assert check(line["path"], {**line["body"], "no_such_field": 1}), line["provider"]
+
+    print("| Provider | Pass | Pass but for the vendor's own fields | Fail | Refused before sending |\n|---|--:|--:|--:|--:|")
+    for provider, count in counts.items():
+        print(f"| {provider} | {count['pass']} | {count['extended']} | {count['fail']} | {count['not sent']} |")
+    sys.exit("\n".join(f"{fault} (first in: {case})" for fault, case in failures.items()) or None)
+
+
+if __name__ == "__main__":
+    main()

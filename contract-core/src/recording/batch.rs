@@ -39,7 +39,8 @@ impl Recording {
             "anthropic" => Form::Anthropic,
             name => return Err(unsupported(format!("batches are in OpenAI's form or Anthropic's, and not `{name}`"))),
         };
-        let folder = path::absolute(folder).map_err(|error| about(folder, &error))?;
+        let folder =
+            fs::create_dir_all(folder).and_then(|()| path::absolute(folder)).map_err(|error| about(folder, &error))?;
         let queue = Arc::new(Queue { wire, form, folder, written: Mutex::default() });
         Ok(Batch { recorded: Recorded::new(self, identity, OnMiss::Batch(Arc::clone(&queue)), NoFallback), queue })
     }
@@ -148,7 +149,6 @@ impl Queue {
     }
 
     fn next_file(&self, files: &mut Vec<PathBuf>) -> io::Result<Filling> {
-        fs::create_dir_all(&self.folder).map_err(|error| about(&self.folder, &error))?;
         let mut number = 0_u64;
         loop {
             number += 1;

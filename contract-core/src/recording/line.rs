@@ -70,8 +70,8 @@ impl<O, E> Line<O, E> {
 /// After a loss of power, a file can end in zeros.
 fn is_torn(text: &[u8], error: &serde_json::Error) -> bool {
     const START: &[u8] = br#"{"recording":"#;
-    let written = text.split(|&byte| byte == 0).next().unwrap_or_default();
-    let is_ours = written.starts_with(START) || written.len() != 1 && START.starts_with(written);
+    let written = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+    let is_ours = written.starts_with(START) || START.starts_with(written);
     !error.is_data() && is_ours || error.is_eof() && text.starts_with(b"{")
 }
 
