@@ -25,7 +25,7 @@ def request_faults(line):
 
 
 def typed(kind, **values):
-    return kind.model_validate(values).model_dump(mode="json", by_alias=True)
+    return kind.model_validate(values).model_dump(mode="json", by_alias=True, exclude_unset=True)
 
 
 def result(line, text):
