@@ -63,6 +63,7 @@ fn any_other_file_is_an_error_that_names_its_line() {
     for (text, problem) in [
         ("\n{\"recording\":2,\"other\":[]}", "line 2: it is of format 2"),
         ("{\"recording\":1}", "line 1: missing field `key`"),
+        ("{\"recording\":1}\r{}", "line 1: trailing characters"),
         ("<<<<<<< HEAD", "line 1: it is no line"),
         ("{\n  \"recording\": 1\n}", "line 2: it is no line"),
     ] {

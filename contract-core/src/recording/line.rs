@@ -61,18 +61,19 @@ impl<O, E> Line<O, E> {
             (Ok(Version { recording }), _) => {
                 Err(format!("it is of format {recording}, and this version of the library reads format {VERSION}"))
             }
-            (Err(error), _) if is_torn(text, &error) => Ok(None),
+            _ if is_torn(text) => Ok(None),
+            (Err(error), _) if text.starts_with(br#"{"recording":"#) => {
+                Err(format!("{}; each line is one JSON object, and ends in LF or CRLF", describe(&error)))
+            }
             _ => Err("it is no line of a recording; a journal, cases and a batch each need their own file".to_owned()),
         }
     }
 }
 
-/// After a loss of power, a file can end in zeros.
-fn is_torn(text: &[u8], error: &serde_json::Error) -> bool {
-    const START: &[u8] = br#"{"recording":"#;
-    let written = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
-    let is_ours = written.starts_with(START) || START.starts_with(written);
-    !error.is_data() && is_ours || error.is_eof() && text.starts_with(b"{")
+/// Whether `text` ends inside its object. After a loss of power, zeros may follow.
+fn is_torn(text: &[u8]) -> bool {
+    let Some(last) = text.iter().rposition(|&byte| byte != 0) else { return true };
+    text.starts_with(b"{") && serde_json::from_slice::<IgnoredAny>(&text[..=last]).is_err_and(|error| error.is_eof())
 }
 
 /// A [`Delta`] before the last.
