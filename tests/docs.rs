@@ -16,6 +16,7 @@ pages! {
     Contracts: "docs/contracts.md"
     Documents: "docs/documents.md"
     Dynamic: "docs/dynamic.md"
+    Evaluation: "docs/evaluation.md"
     Exchange: "docs/exchange.md"
     Faults: "docs/faults.md"
     Grounding: "docs/grounding.md"

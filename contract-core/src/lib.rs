@@ -42,6 +42,7 @@
 //! | talk to a provider | `http::Client` with the feature `http`, or else [`provider::Wire`] |
 //! | show a reply as it arrives | [`stream`] |
 //! | keep failures as tests | [`journal`] |
+//! | know whether a change made answers better | `evaluate::Evaluation`, with the feature `evaluate` |
 
 mod api;
 #[allow(missing_docs, reason = "most of what is `pub` there is only for generated code")]
@@ -50,6 +51,8 @@ mod decode;
 pub mod documents;
 #[cfg(feature = "jsonschema")]
 mod dynamic;
+#[cfg(feature = "evaluate")]
+pub mod evaluate;
 pub mod exchange;
 mod grounding;
 #[cfg(feature = "http")]
