@@ -14,6 +14,8 @@ mod cut_replies;
 mod dialects;
 mod documents_as_saved;
 mod dynamic;
+mod evaluate;
+mod evaluate_reports;
 mod exchange;
 mod extract;
 mod facts;
