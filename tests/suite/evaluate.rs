@@ -240,6 +240,25 @@ fn a_thousand_quotes_are_paired() {
 }
 
 #[test]
+fn a_quote_in_an_unordered_list_meets_the_same_labels_as_alone() {
+    let (source, mut random) = (Source::new(LEASE), fastrand::Rng::with_seed(2));
+    let (words, mut right) = (LEASE.split(' ').collect::<Vec<_>>(), 0);
+    for _ in 0..300 {
+        let [quote, label] =
+            [(); 2].map(|()| json!([{ "evidence": words[random.usize(..8)..random.usize(8..18)].join(" ") }]));
+        let reply = quote.to_string().replace("}]", r#", "amount": 1}]"#);
+        let run = |evaluation: Evaluation| {
+            verdicts(&evaluation.run(|_| Vec::<Charge>::request("").context(&source).run(&Script::new().say(&reply))))
+        };
+        let pairs = [("", &*label.to_string())];
+        let alone = run(cases(&pairs));
+        assert_eq!(run(cases(&pairs).unordered("")), alone, "{quote} {label}");
+        right += usize::from(alone == [Right]);
+    }
+    assert!((50..250).contains(&right), "{right}");
+}
+
+#[test]
 fn a_user_brings_a_comparison() {
     let reply = format!("[{TEA}]");
     let evaluation =

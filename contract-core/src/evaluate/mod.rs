@@ -6,6 +6,7 @@
 mod case;
 mod comparison;
 mod figures;
+mod index;
 mod node;
 mod outcome;
 mod overlap;

@@ -50,7 +50,7 @@ impl Text {
         self.0
     }
 
-    fn letters(&self) -> &Letters {
+    pub fn letters(&self) -> &Letters {
         self.1.get_or_init(|| Letters::new(&self.0))
     }
 }
@@ -129,7 +129,7 @@ impl Node {
     pub fn meets(&self, label: &Self) -> bool {
         match (self, label) {
             (Self::Null, Self::Null) | (Self::Map(_) | Self::Struct(_), Self::Map(_)) => true,
-            (Self::Skipped, _) => matches!(&*label.to_string(), "null" | "false" | "0" | "\"\"" | "{}"),
+            (Self::Skipped, _) => matches!(&*label.to_string(), "null" | "false" | "0" | "\"\"" | "[]" | "{}"),
             (Self::Bool(got), Self::Bool(label)) => got == label,
             (Self::Text(got), Self::Text(label)) => got.0 == label.0,
             (Self::Quote(got), Self::Text(label)) => got.0 == label.0 || got.letters().overlaps(label.letters()),

@@ -1,5 +1,7 @@
 //! Whether a quote and its label are the same passage.
 
+use std::collections::HashMap;
+
 use memchr::memchr_iter;
 use unicode_normalization::UnicodeNormalization;
 
@@ -38,6 +40,66 @@ impl Letters {
     }
 }
 
+fn letters(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|c| !matches!(c, '<' | '>'))
+}
+
 fn count(text: &str) -> usize {
-    text.chars().filter(|c| !matches!(c, '<' | '>')).count()
+    letters(text).count()
+}
+
+/// A run of letters that is long enough to be rare.
+type Run = [char; 4];
+type ByRun = HashMap<Run, Vec<usize>>;
+
+fn runs(letters: &[char]) -> impl Iterator<Item = Run> {
+    letters.windows(4).filter_map(|run| run.try_into().ok())
+}
+
+/// Numbered quotes, among which a label finds the few that it could overlap.
+///
+/// Of two texts that overlap, one has the first half of the other, and one has the second half of the
+/// other. So it has the rarest run of that half too.
+#[derive(Default)]
+pub struct Quotes {
+    containing: ByRun,
+    /// By the rarest run of the first half, and of the second.
+    by_rarest: [ByRun; 2],
+    too_short: Vec<usize>,
+}
+
+impl Quotes {
+    pub fn new(quotes: &[(usize, &Letters)]) -> Self {
+        let quotes: Vec<(_, Vec<_>)> = quotes.iter().map(|(at, quote)| (*at, letters(&quote.text).collect())).collect();
+        let mut index = Self::default();
+        for (at, quote) in &quotes {
+            runs(quote).for_each(|run| index.containing.entry(run).or_default().push(*at));
+        }
+        for (at, quote) in &quotes {
+            match index.rarest(quote) {
+                Some(rarest) => {
+                    (0..2).for_each(|half| index.by_rarest[half].entry(rarest[half]).or_default().push(*at))
+                }
+                None => index.too_short.push(*at),
+            }
+        }
+        index
+    }
+
+    /// In any order, and with repeats. There is no telling for a label that is too short.
+    pub fn near(&self, label: &Letters) -> Option<Vec<usize>> {
+        let label: Vec<_> = letters(&label.text).collect();
+        let by_half = self.rarest(&label)?.into_iter().zip(&self.by_rarest).map(|(rarest, by_rarest)| {
+            let inside = runs(&label).filter_map(|run| by_rarest.get(&run));
+            inside.chain(self.containing.get(&rarest)).chain([&self.too_short]).collect::<Vec<_>>()
+        });
+        let fewest = by_half.min_by_key(|lists| lists.iter().map(|list| list.len()).sum::<usize>())?;
+        Some(fewest.into_iter().flatten().copied().collect())
+    }
+
+    fn rarest(&self, text: &[char]) -> Option<[Run; 2]> {
+        let (first, second) = text.split_at(text.len() / 2);
+        let of = |half| runs(half).min_by_key(|run| self.containing.get(run).map_or(0, Vec::len));
+        Some([of(first)?, of(second)?])
+    }
 }

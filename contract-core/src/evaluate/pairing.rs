@@ -1,9 +1,9 @@
 //! Pairing the items of an unordered list with their labels.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet, VecDeque};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::VecDeque;
 
+use super::index::Index;
 use super::node::Node;
 use super::rules::Rules;
 use super::score::{Points, points};
@@ -71,7 +71,8 @@ impl Pairs<'_> {
         for start in self.unpaired() {
             let (mut queue, mut reached) = (VecDeque::from([start]), Vec::new());
             while let Some(label) = queue.pop_front() {
-                let candidates = index.sharing(&self.labels[label]).first().copied().unwrap_or(&index.all);
+                let sharing = index.sharing(&self.labels[label]);
+                let candidates = sharing.first().map_or(&index.all[..], |list| list);
                 let is_free = |item: usize| self.label_of[item].is_none();
                 if let Some(&item) = candidates.iter().find(|&&item| is_free(item) && fits(&self.points(label, item))) {
                     let mut next = Some((label, item));
@@ -102,9 +103,12 @@ impl Pairs<'_> {
         let mut near = Vec::new();
         for label in labels {
             let mut lists = if index.all.len() > tries { index.sharing(&self.labels[label]) } else { Vec::new() };
-            lists.push(&index.all);
-            let tried =
-                lists.into_iter().flatten().take(tries).map(|&item| (self.points(label, item).right, label, item));
+            lists.push(index.all[..].into());
+            let tried = lists
+                .iter()
+                .flat_map(|list| &**list)
+                .take(tries)
+                .map(|&item| (self.points(label, item).right, label, item));
             near.extend(tried.filter(|(right, ..)| *right > 0));
         }
         near.sort_by_key(|(right, ..)| Reverse(*right));
@@ -114,69 +118,4 @@ impl Pairs<'_> {
             }
         }
     }
-}
-
-/// Items by the hashes of their plain fields, so that a label need not be tried with each of them.
-struct Index<'a> {
-    rules: &'a Rules,
-    all: Vec<usize>,
-    by_field: HashMap<u64, Vec<usize>>,
-    /// Places where some item can fit a label that it does not equal.
-    loose: HashSet<u64>,
-}
-
-impl<'a> Index<'a> {
-    fn new(items: &[Node], all: Vec<usize>, rules: &'a Rules) -> Self {
-        let (mut by_field, mut loose) = (HashMap::<_, Vec<_>>::new(), HashSet::new());
-        for &item in &all {
-            visit(&items[item], rules, 0, &mut |place, node| {
-                if matches!(node, Node::Quote(_) | Node::Rejected | Node::Skipped) {
-                    loose.insert(place);
-                } else if let Some(field) = field(place, node) {
-                    by_field.entry(field).or_default().push(item);
-                }
-                true
-            });
-        }
-        Self { rules, all, by_field, loose }
-    }
-
-    /// For each plain field of `label`, the items that share it. The shortest list is first.
-    fn sharing(&self, label: &Node) -> Vec<&[usize]> {
-        let mut lists = Vec::new();
-        visit(label, self.rules, 0, &mut |place, node| {
-            let is_exact = !self.loose.contains(&place);
-            if is_exact && let Some(field) = field(place, node) {
-                lists.push(self.by_field.get(&field).map_or(&[][..], Vec::as_slice));
-            }
-            is_exact
-        });
-        lists.sort_by_key(|list| list.len());
-        lists
-    }
-}
-
-/// Visits `node` and its members, with a hash of the path to each, for as long as `enter` agrees.
-fn visit(node: &Node, rules: &Rules, place: u64, enter: &mut impl FnMut(u64, &Node) -> bool) {
-    if rules.is_right.is_none() && enter(place, node) {
-        for (key, member) in node.members().into_iter().flatten() {
-            visit(member, rules.of(key), hash((place, key)), enter);
-        }
-    }
-}
-
-/// The same for any two plain values that could be equal.
-fn field(place: u64, node: &Node) -> Option<u64> {
-    match (node.digits(), node) {
-        (Some(number), _) => Some(hash((place, number.point, number.digits().collect::<Vec<_>>()))),
-        (_, Node::Text(text)) => Some(hash((place, text.as_str()))),
-        (_, Node::Bool(value)) => Some(hash((place, value))),
-        _ => None,
-    }
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }

@@ -52,7 +52,10 @@ impl Report {
     pub(super) fn headline(&self) -> impl Iterator<Item = (&'static str, String)> {
         let [right, wrong, refused] = self.counts().shares().map(|share| share.to_string());
         let at_least = if self.usage().incomplete { "at least " } else { "" };
-        let tokens = self.tokens_per_right().map_or("-".to_owned(), |tokens| format!("{at_least}{tokens:.0}"));
+        let tokens = self
+            .tokens_per_right()
+            .filter(|tokens| *tokens > 0.0)
+            .map_or("-".to_owned(), |tokens| format!("{at_least}{tokens:.0}"));
         let failed = Some(self.failed().count()).filter(|count| *count > 0);
         [
             ("right", right),
