@@ -43,6 +43,7 @@
 //! | show a reply as it arrives | [`stream`] |
 //! | resume a job, test with no model, or send a batch | `Recording`, with the feature `recording` |
 //! | keep failures as tests | [`journal`] |
+//! | know whether a change made answers better | `evaluate::Evaluation`, with the feature `evaluate` |
 
 mod api;
 #[allow(missing_docs, reason = "most of what is `pub` there is only for generated code")]
@@ -51,6 +52,8 @@ mod decode;
 pub mod documents;
 #[cfg(feature = "jsonschema")]
 mod dynamic;
+#[cfg(feature = "evaluate")]
+pub mod evaluate;
 pub mod exchange;
 mod grounding;
 #[cfg(feature = "http")]
