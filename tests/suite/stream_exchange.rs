@@ -8,7 +8,7 @@ use std::task::{Context, Poll, Wake, Waker};
 
 use contract_core::exchange::Attempt;
 use contract_core::provider::{Provider, Wire};
-use contract_core::stream::{Delta, Event, Items, Provisional, Text};
+use contract_core::stream::{Delta, Event, Items, Provisional, Text, Update};
 use contract_core::{Call, Code, Contract, Error, Limits, Message, Reply, Request, Script, StopClass, Usage};
 use futures_util::{StreamExt, stream};
 use serde_json::json;
@@ -52,6 +52,31 @@ fn a_repair_restarts_the_progress() {
     let repair = model.requests().remove(1);
     assert_eq!(repair.messages().iter().map(Message::role).collect::<Vec<_>>(), ["user", "user"]);
     assert!(repair.messages()[1].text().contains("/2: expected an integer from 0 to 255, found 300"));
+}
+
+#[tokio::test]
+async fn one_call_shows_the_updates_and_returns_the_result() {
+    let script = || Script::new().say("[1,    300, 4]").say("[5, 6]");
+    let note = |seen: &mut Vec<_>, update: Update<Provisional<u8>>| match update {
+        Update::Progress(item) => seen.push(Ok(item.into_inner())),
+        Update::Restart(why) => seen.push(Err(why.unwrap().faults()[0].code())),
+    };
+    let expected = [Ok(1), Err(Code::OutOfRange), Ok(5), Ok(6)];
+
+    let mut seen = Vec::new();
+    let accepted = Numbers::request("Count.").run_streaming(&script(), Items::root(), |update| note(&mut seen, update));
+    assert_eq!((accepted.unwrap().value, &seen[..]), (vec![5, 6], &expected[..]));
+
+    let spawned = tokio::spawn(async move {
+        let (model, mut seen) = (script(), Vec::new());
+        let show = |update| note(&mut seen, update);
+        (Numbers::request("Count.").run_streaming_async(&model, Items::root(), show).await.unwrap().value, seen)
+    });
+    assert_eq!(spawned.await.unwrap(), (vec![5, 6], expected.to_vec()));
+
+    let result = |deltas| Numbers::request("Count.").run_streaming(sending(deltas), Text::new(), drop);
+    assert!(matches!(result(vec![text("[300]"), stop()]), Err(Error::Refused(_))));
+    assert!(matches!(result(vec![text("[1]")]), Err(Error::Model(_))));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::{fmt, thread};
 
 use serde_json::Value;
 
-use super::models::{Inline, Threaded};
+use super::models::Threaded;
 use super::read::Plan;
 use super::windows::Size;
 use super::{Extraction, Incomplete, Items, Progress};
@@ -14,7 +14,7 @@ use crate::decode::{Decode, Limits, Root};
 use crate::exchange::{Ask, Awaited, Direct, NoVerify, Policy, Verify, VerifyAsync};
 use crate::grounding::Source;
 use crate::journal::Journal;
-use crate::model::{AsyncModel, BoxError, Model, NoFallback};
+use crate::model::{AsyncModel, BoxError, Model, NoFallback, Ready};
 use crate::report::Fault;
 
 /// A search for every `T` in a source, not yet begun. Each window is the last user message of a request for
@@ -197,7 +197,7 @@ impl<T, X, V, F, P> Extract<T, X, V, F, P> {
         F: Model,
         P: FnMut(Progress),
     {
-        pollster::block_on(self.with_ask(|ask| ask.map_fallback(Inline)).run_async(Inline(model)))
+        pollster::block_on(self.with_ask(|ask| ask.map_fallback(Ready)).run_async(Ready(model)))
     }
 }
 

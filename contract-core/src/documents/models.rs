@@ -1,6 +1,6 @@
 //! Adapters that let one async loop drive every kind of model.
 
-use std::future::{Ready, ready};
+use std::future;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{Builder, Scope};
 
@@ -8,7 +8,7 @@ use futures_channel::oneshot::{self, Canceled, Receiver};
 use futures_util::future::{TryFutureExt, UnwrapOrElse};
 use tracing::Span;
 
-use crate::model::{AsyncModel, BoxError, Model, Reply, Request};
+use crate::model::{AsyncModel, BoxError, Model, Ready, Reply, Request};
 
 type Outcome = Result<Reply, BoxError>;
 
@@ -38,13 +38,11 @@ impl<M: AsyncModel> AsyncModel for &Shared<M> {
 }
 
 /// A blocking model, called on this thread.
-pub(super) struct Inline<M>(pub M);
-
-impl<M: Model> AsyncModel for Inline<M> {
-    type Future = Ready<Outcome>;
+impl<M: Model> AsyncModel for Ready<M> {
+    type Future = future::Ready<Outcome>;
 
     fn call_async(&mut self, request: Request) -> Self::Future {
-        ready(self.0.call(&request))
+        future::ready(self.0.call(&request))
     }
 
     fn preflight(&self, request: &Request) -> Result<(), BoxError> {

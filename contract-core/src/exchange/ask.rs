@@ -112,7 +112,6 @@ impl<A, X, V, F> Ask<A, X, V, F> {
         (Ask::with(self.question, self.settings, self.context, NoVerify, NoFallback), self.verify, self.fallback)
     }
 
-    #[cfg(feature = "documents")]
     pub(crate) fn map_fallback<G>(self, change: impl FnOnce(F) -> G) -> Ask<A, X, V, G> {
         Ask::with(self.question, self.settings, self.context, self.verify, change(self.fallback))
     }

@@ -76,7 +76,7 @@ pub(crate) async fn drive<A: Answer<X::Target>, X: Deref>(
 }
 
 /// For a future whose steps all block, so that the first poll finishes it and no runtime is needed.
-fn finish_blocking<T>(future: impl Future<Output = T>) -> T {
+pub(crate) fn finish_blocking<T>(future: impl Future<Output = T>) -> T {
     let mut future = pin!(future);
     loop {
         if let Poll::Ready(output) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {

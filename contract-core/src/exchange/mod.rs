@@ -32,7 +32,7 @@ pub use answer::{Payload, Received, check_payload};
 #[cfg(feature = "documents")]
 pub(crate) use ask::Settings;
 pub use ask::{Ask, Input};
-pub(crate) use drive::{Caller, drive};
+pub(crate) use drive::{Caller, drive, finish_blocking};
 pub use machine::{Candidate, Exchange, Step, Verdict};
 pub(crate) use machine::{Failed, Recorder};
 pub(crate) use outcome::Unfinished;

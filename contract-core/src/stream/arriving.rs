@@ -1,5 +1,6 @@
 //! One reply, put together from its pieces.
 
+use super::Delta;
 use crate::exchange::{Reply, Usage};
 use crate::report::Stop;
 
@@ -8,14 +9,70 @@ pub(super) struct Arriving {
     pub stop: Option<Stop>,
     /// Of all the text and arguments that have come.
     pub bytes: usize,
+    is_turn: bool,
+}
+
+/// What a piece did to the reply.
+pub(super) enum Added {
+    /// The answer starts, or starts anew.
+    Start,
+    /// A turn has one more call.
+    Call,
+    /// More of the text, or of the last call's arguments.
+    Text(String),
+    /// More of a turn's prose.
+    Prose(String),
+    /// This reply takes its place.
+    Whole(Reply),
+    /// Nothing that is shown.
+    Other,
 }
 
 impl Arriving {
-    pub fn new() -> Self {
-        Self { reply: Reply::new("", Stop::default()), stop: None, bytes: 0 }
+    pub fn new(is_turn: bool) -> Self {
+        Self { reply: Reply::new("", Stop::default()), stop: None, bytes: 0, is_turn }
     }
 
-    pub fn begin(&mut self, mut next: Reply) {
+    pub fn add(&mut self, delta: Delta) -> Added {
+        let has_calls = !self.reply.calls().is_empty();
+        match delta {
+            // A turn's calls discard nothing.
+            Delta::Begin(next) if self.is_turn && (has_calls || !next.calls().is_empty()) => {
+                let added = if next.calls().is_empty() { Added::Other } else { Added::Call };
+                let prose = std::mem::take(&mut self.reply.turn.text);
+                self.begin(next);
+                self.reply.turn.text = prose;
+                added
+            }
+            Delta::Begin(next) => {
+                self.begin(next);
+                Added::Start
+            }
+            Delta::Text(text) if !self.is_turn || has_calls => {
+                let turn = &mut self.reply.turn;
+                turn.calls.last_mut().map_or(&mut turn.text, |call| &mut call.arguments).push_str(&text);
+                self.bytes += text.len();
+                Added::Text(text)
+            }
+            Delta::Prose(_) if !self.is_turn => Added::Other,
+            Delta::Text(prose) | Delta::Prose(prose) => {
+                self.reply.turn.text.push_str(&prose);
+                self.bytes += prose.len();
+                Added::Prose(prose)
+            }
+            Delta::Stop(reason) => {
+                self.stop.get_or_insert_with(|| reason.clone()).update(reason);
+                Added::Other
+            }
+            Delta::Usage(usage) => {
+                self.reply.usage = usage;
+                Added::Other
+            }
+            Delta::Done(whole) => Added::Whole(whole),
+        }
+    }
+
+    fn begin(&mut self, mut next: Reply) {
         // Discarded text takes its stop reason with it, but its tokens were still spent.
         if !self.reply.text().is_empty() {
             self.stop = None;
@@ -28,29 +85,6 @@ impl Arriving {
         next.turn.calls = std::mem::take(&mut self.reply.turn.calls);
         next.turn.native = None;
         self.reply = next;
-    }
-
-    /// [`begin`](Self::begin) for a call of a turn, which discards nothing.
-    pub fn begin_beside(&mut self, next: Reply) {
-        let prose = std::mem::take(&mut self.reply.turn.text);
-        self.begin(next);
-        self.reply.turn.text = prose;
-    }
-
-    pub fn push_prose(&mut self, text: &str) {
-        self.reply.turn.text.push_str(text);
-        self.bytes += text.len();
-    }
-
-    /// Adds to the arguments of the last call, or else to the text.
-    pub fn push(&mut self, text: &str) {
-        let turn = &mut self.reply.turn;
-        turn.calls.last_mut().map_or(&mut turn.text, |call| &mut call.arguments).push_str(text);
-        self.bytes += text.len();
-    }
-
-    pub fn stop_for(&mut self, reason: Stop) {
-        self.stop.get_or_insert_with(|| reason.clone()).update(reason);
     }
 
     /// Whether there is a call that is not the one call of `tool`. A name may be yet to come.
@@ -80,22 +114,8 @@ impl Arriving {
 
 /// The reply of a stream that has ended with no `Done`, if it said why it stopped.
 #[cfg(feature = "recording")]
-pub(crate) fn assemble(deltas: impl Iterator<Item = super::Delta>, is_turn: bool) -> Option<Reply> {
-    use super::Delta;
-
-    let mut so_far = Arriving::new();
-    for delta in deltas {
-        match delta {
-            Delta::Begin(next) if is_turn && !(next.calls().is_empty() && so_far.reply.calls().is_empty()) => {
-                so_far.begin_beside(next);
-            }
-            Delta::Begin(next) => so_far.begin(next),
-            Delta::Text(text) => so_far.push(&text),
-            Delta::Prose(prose) if is_turn => so_far.push_prose(&prose),
-            Delta::Stop(reason) => so_far.stop_for(reason),
-            Delta::Usage(usage) => so_far.reply.usage = usage,
-            Delta::Prose(_) | Delta::Done(_) => {}
-        }
-    }
+pub(crate) fn assemble(deltas: impl Iterator<Item = Delta>, is_turn: bool) -> Option<Reply> {
+    let mut so_far = Arriving::new(is_turn);
+    deltas.for_each(|delta| drop(so_far.add(delta)));
     so_far.stop.is_some().then(|| so_far.into_reply())
 }

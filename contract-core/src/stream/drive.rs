@@ -1,20 +1,16 @@
 //! The streaming drivers: the exchange's loop, with each reply checked and shown as it arrives.
 
-use std::future::poll_fn;
 use std::ops::Deref;
-use std::pin::pin;
 
 use futures_core::Stream;
 
-use super::arriving::Arriving;
-use super::events::{Events, Outbox};
-use super::turn::{Moment, Shown};
-use super::{AsyncStreamModel, Checker, Delta, Event, StreamModel, Watch};
+use super::attempt::{Display, attempt};
+use super::events::{Events, Listener};
+use super::{AsyncStreamModel, Event, StreamModel, Update, Watch};
 use crate::decode::{Decode, Root};
-use crate::exchange::{Answer, TurnOutcome};
-use crate::exchange::{Ask, BoxError, Caller, Error, Exchange, Reply, Request, Verify, VerifyAsync, drive};
+use crate::exchange::{Accepted, Answer, Ask, BoxError, Error, Exchange, Reply, Request, TurnOutcome};
+use crate::exchange::{Caller, Verify, VerifyAsync, drive, finish_blocking};
 use crate::model::{Ready, Resend};
-use crate::report::Stop;
 
 /// What can be streamed: a contract, or a [turn](crate::ToolList::turn). Name it in bounds; its items
 /// are not public API.
@@ -43,8 +39,53 @@ impl<T, C: ?Sized> Streamable<C> for TurnOutcome<T> {
 }
 
 impl<T, X: Deref, V, F> Ask<T, X, V, F> {
-    /// Asks `model`, and reports what `watch` sees as the reply arrives. A reply that can no longer
-    /// pass is dropped at once, and the policy decides what follows.
+    /// [`run`](Self::run), which tells `show` what `watch` sees as the reply arrives. A reply that can no
+    /// longer pass is dropped at once, and the policy decides what follows.
+    ///
+    /// ```
+    /// use contract_core::stream::{Text, Update};
+    /// use contract_core::{Contract, Script};
+    ///
+    /// let model = Script::new().say("[1, 2, 3]");
+    /// let accepted = Vec::<u8>::request("Count.").run_streaming(&model, Text::new(), |update| match update {
+    ///     Update::Progress(text) => print!("{text}"),
+    ///     Update::Restart(_) => println!("starting again"),
+    /// })?;
+    /// assert_eq!(accepted.value, [1, 2, 3]);
+    /// # Ok::<(), contract_core::Error>(())
+    /// ```
+    pub fn run_streaming<W: Watch<T, X::Target>>(
+        self,
+        model: impl StreamModel,
+        watch: W,
+        show: impl FnMut(Update<W::Progress>),
+    ) -> Result<Accepted<T>, Error>
+    where
+        T: Streamable<X::Target>,
+        V: Verify<T> + VerifyAsync<T>,
+        F: StreamModel,
+    {
+        finish_blocking(self.map_fallback(Ready).run_heard(Ready(model), watch, show))
+    }
+
+    /// [`run_streaming`](Self::run_streaming) on any async runtime. Where `show` would have to wait, use
+    /// [`stream_async`](Self::stream_async).
+    pub async fn run_streaming_async<W: Watch<T, X::Target>>(
+        self,
+        model: impl AsyncStreamModel,
+        watch: W,
+        show: impl FnMut(Update<W::Progress>),
+    ) -> Result<Accepted<T>, Error>
+    where
+        T: Streamable<X::Target>,
+        V: VerifyAsync<T>,
+        F: AsyncStreamModel,
+    {
+        self.run_heard(model, watch, show).await
+    }
+
+    /// [`run_streaming`](Self::run_streaming) as an iterator, whose last event is the result. Dropping it
+    /// ends the exchange.
     ///
     /// ```
     /// use contract_core::stream::{Event, Views};
@@ -77,15 +118,7 @@ impl<T, X: Deref, V, F> Ask<T, X, V, F> {
         V: Verify<T> + VerifyAsync<T>,
         F: StreamModel,
     {
-        let (ask, verify, fallback) = self.split();
-        Events::new(|outbox| {
-            last_event(
-                ask,
-                verify,
-                Streaming { model: Ready(model), fallback: Ready(fallback), display: Display { watch, outbox } },
-            )
-        })
-        .blocking()
+        Events::new(|outbox| last_event(self.map_fallback(Ready).run_heard(Ready(model), watch, outbox))).blocking()
     }
 
     /// [`stream`](Self::stream) on any async runtime.
@@ -99,35 +132,30 @@ impl<T, X: Deref, V, F> Ask<T, X, V, F> {
         V: VerifyAsync<T>,
         F: AsyncStreamModel,
     {
+        Events::new(|outbox| last_event(self.run_heard(model, watch, outbox)))
+    }
+
+    async fn run_heard<W: Watch<T, X::Target>>(
+        self,
+        model: impl AsyncStreamModel,
+        watch: W,
+        listener: impl Listener<W::Progress>,
+    ) -> Result<Accepted<T>, Error>
+    where
+        T: Streamable<X::Target>,
+        V: VerifyAsync<T>,
+        F: AsyncStreamModel,
+    {
         let (ask, verify, fallback) = self.split();
-        Events::new(|outbox| last_event(ask, verify, Streaming { model, fallback, display: Display { watch, outbox } }))
+        drive(ask, verify, Streaming { model, fallback, display: Display { watch, listener } }).await
     }
 }
 
-/// Runs the exchange, while `caller` sends the events before the last.
-async fn last_event<T: Streamable<X::Target>, X: Deref, P>(
-    ask: Ask<T, X>,
-    verify: impl VerifyAsync<T>,
-    caller: impl Caller<T, X>,
-) -> Event<T, P> {
-    match drive(ask, verify, caller).await {
+async fn last_event<T, P>(exchange: impl Future<Output = Result<Accepted<T>, Error>>) -> Event<T, P> {
+    match exchange.await {
         Ok(accepted) => Event::Accepted(accepted),
         Err(Error::Refused(refusal)) => Event::Refused(refusal),
         Err(error) => Event::Failed(error),
-    }
-}
-
-/// What the user watches, and where its progress goes.
-struct Display<T, W, P> {
-    watch: W,
-    outbox: Outbox<Event<T, P>>,
-}
-
-impl<T, W, P> Display<T, W, P> {
-    async fn show(&mut self, progress: Vec<P>) {
-        for step in progress {
-            self.outbox.send(Event::Progress(step)).await;
-        }
     }
 }
 
@@ -137,12 +165,13 @@ struct Streaming<M, F, D> {
     display: D,
 }
 
-impl<T, X: Deref, M, F, W, P> Caller<T, X> for Streaming<M, F, Display<T, W, P>>
+impl<T, X: Deref, M, F, W, L> Caller<T, X> for Streaming<M, F, Display<W, L>>
 where
     T: Streamable<X::Target>,
     M: AsyncStreamModel,
     F: AsyncStreamModel,
-    W: Watch<T, X::Target, Progress = P>,
+    W: Watch<T, X::Target>,
+    L: Listener<W::Progress>,
 {
     fn preflight_fallback(&self, request: &Request) -> Result<(), BoxError> {
         self.fallback.preflight(request)
@@ -150,8 +179,7 @@ where
 
     async fn call(&mut self, exchange: &mut Exchange<T, X>) -> Result<Reply, BoxError> {
         if let Some(why) = exchange.evidence().attempts().last().map(|attempt| attempt.rejection().cloned()) {
-            self.display.watch.restart();
-            self.display.outbox.send(Event::Restart(why)).await;
+            self.display.restart::<T, X::Target>(why).await;
         }
         let mut cuts = 0;
         loop {
@@ -166,113 +194,7 @@ where
                 return reply;
             };
             cuts = resend.cuts;
-            self.display.watch.restart();
-            self.display.outbox.send(Event::Restart(None)).await;
+            self.display.restart::<T, X::Target>(None).await;
         }
     }
-}
-
-/// Reads one reply, or as much of it as it takes to see that it cannot pass. The exchange judges
-/// either, so an aborted attempt is repaired, logged and replayed like any other.
-async fn attempt<T: Streamable<X::Target>, X: Deref, W: Watch<T, X::Target>>(
-    exchange: &mut Exchange<T, X>,
-    request: Request,
-    model: &mut impl AsyncStreamModel,
-    display: &mut Display<T, W, W::Progress>,
-) -> Result<Reply, BoxError> {
-    let (span, limits) = (exchange.span().clone(), *exchange.limits());
-    // A turn's final answer comes after its tools.
-    let answer = request.wanted.definitions().last();
-    let needs_wrapper = answer.is_some_and(|definition| definition.described.needs_wrapper());
-    let name = answer.map(|definition| definition.name.clone()).unwrap_or_default();
-    let mut turn = Shown::of(&request.wanted);
-    let context = &*exchange.context;
-    let new_checker = |wrapped| {
-        Checker::<T::Checked, _>::with(context).limits(limits).for_exchange(if needs_wrapper {
-            wrapped
-        } else {
-            Some(false)
-        })
-    };
-    let (mut checker, mut so_far, mut failed) = (new_checker(None), Arriving::new(), false);
-    let mut deltas = pin!(span.in_scope(|| model.stream_async(request)));
-    let mut has_prose = false;
-    let whole = loop {
-        let next: Option<Result<_, BoxError>> =
-            poll_fn(|cx| span.in_scope(|| deltas.as_mut().poll_next(cx)).map_err(Into::into)).await;
-        let mut moment = Moment::MoreArguments;
-        match next {
-            Some(Ok(Delta::Begin(begun))) if turn.is_some() && !begun.calls().is_empty() => {
-                (checker, moment) = (new_checker(begun.asked.wrapped), Moment::NextCall);
-                so_far.begin_beside(begun);
-            }
-            Some(Ok(Delta::Begin(begun))) if turn.is_some() && !so_far.reply.calls().is_empty() => {
-                so_far.begin_beside(begun);
-            }
-            Some(Ok(Delta::Begin(begun))) => {
-                let wrapped = begun.asked.wrapped;
-                so_far.begin(begun);
-                failed = so_far.has_stray_call(&name);
-                if !failed {
-                    if std::mem::take(&mut has_prose) || !checker.text().is_empty() {
-                        display.watch.restart();
-                        display.outbox.send(Event::Restart(None)).await;
-                    }
-                    checker = new_checker(wrapped);
-                }
-            }
-            Some(Ok(Delta::Text(text))) if turn.is_none() || !so_far.reply.calls().is_empty() => {
-                so_far.push(&text);
-                // Only the answer can end a stream early. Any other call has a verdict of its own.
-                if turn.as_ref().is_none_or(|turn| turn.is_answer(&so_far.reply)) {
-                    failed = failed || checker.push(text).is_err();
-                    if !failed {
-                        let progress = checker.look::<T, W>(&mut display.watch, false);
-                        display.show(progress).await;
-                    }
-                }
-            }
-            Some(Ok(Delta::Prose(_))) if turn.is_none() => {}
-            Some(Ok(Delta::Text(prose) | Delta::Prose(prose))) => {
-                so_far.push_prose(&prose);
-                has_prose = true;
-                let progress = Vec::from_iter(display.watch.said(prose));
-                display.show(progress).await;
-            }
-            Some(Ok(Delta::Stop(reason))) => so_far.stop_for(reason),
-            Some(Ok(Delta::Usage(usage))) => so_far.reply.usage = usage,
-            Some(Ok(Delta::Done(whole))) => break whole,
-            None if so_far.stop.is_some() => break so_far.into_reply(),
-            Some(Err(error)) if error.is::<Resend>() => return Err(error),
-            end => {
-                if let Some(reply) = Some(so_far.into_failed()).filter(Reply::is_evidence) {
-                    exchange.keep_unjudged(reply);
-                }
-                return Err(end.and_then(Result::err).unwrap_or_else(|| "the stream ended with no stop reason".into()));
-            }
-        }
-        if let Some(turn) = &mut turn {
-            failed |= so_far.bytes > limits.reply_bytes;
-            if !failed && so_far.stop.as_ref().is_none_or(Stop::is_clean) {
-                let progress = turn.new_calls(&so_far.reply, moment, exchange, &mut display.watch);
-                display.show(progress).await;
-            }
-        }
-        // Once the model has stopped, an abort would save nothing, and lose the reason and the usage.
-        if failed && (so_far.stop.is_none() || so_far.bytes > limits.reply_bytes) {
-            return Ok(so_far.into_aborted());
-        }
-    };
-    if !failed {
-        let mut progress = checker.look::<T, W>(&mut display.watch, true);
-        if let Some(turn) = turn.as_mut().filter(|_| whole.stop.is_clean()) {
-            // A model may send nothing but the whole reply.
-            if !has_prose && !whole.text().is_empty() {
-                progress.extend(display.watch.said(whole.text().to_owned()));
-            }
-            progress.extend(turn.new_calls(&whole, Moment::End, exchange, &mut display.watch));
-        }
-        display.show(progress).await;
-    }
-    Ok(whole)
 }

@@ -26,6 +26,26 @@ pub enum Event<T, P> {
     Failed(Error),
 }
 
+/// What [`run_streaming`](crate::exchange::Ask::run_streaming) reports while a reply arrives.
+#[derive(Debug)]
+pub enum Update<P> {
+    /// As [`Event::Progress`]: more of the reply, which is provisional.
+    Progress(P),
+    /// As [`Event::Restart`]: all progress so far is void.
+    Restart(Option<Rejection>),
+}
+
+/// Where a driver's updates go.
+pub(super) trait Listener<P> {
+    async fn hear(&mut self, update: Update<P>);
+}
+
+impl<P, F: FnMut(Update<P>)> Listener<P> for F {
+    async fn hear(&mut self, update: Update<P>) {
+        self(update);
+    }
+}
+
 /// Hands one event at a time from the driver to [`Events`].
 pub(super) struct Outbox<E>(Arc<Mutex<Option<E>>>);
 
@@ -33,10 +53,15 @@ impl<E> Outbox<E> {
     fn swap(&self, event: Option<E>) -> Option<E> {
         std::mem::replace(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner), event)
     }
+}
 
+impl<T, P> Listener<P> for Outbox<Event<T, P>> {
     /// Waits until the next event is asked for, so a slow reader slows the stream.
-    pub async fn send(&self, event: E) {
-        self.swap(Some(event));
+    async fn hear(&mut self, update: Update<P>) {
+        self.swap(Some(match update {
+            Update::Progress(step) => Event::Progress(step),
+            Update::Restart(why) => Event::Restart(why),
+        }));
         // No waker is needed: `Events` returns the event, and so will be polled again.
         let mut handed_over = false;
         poll_fn(|_| if std::mem::replace(&mut handed_over, true) { Poll::Ready(()) } else { Poll::Pending }).await;

@@ -1,9 +1,11 @@
 //! Checking a reply as it arrives, and showing it before it is whole.
 //!
-//! Start at [`Ask::stream`](crate::exchange::Ask::stream), which reports [`Event`]s. It feeds each
-//! reply to a [`Checker`], and a [`Watch`] chooses what is shown.
+//! Start at [`Ask::run_streaming`](crate::exchange::Ask::run_streaming), or at
+//! [`Ask::stream`](crate::exchange::Ask::stream) for an iterator of [`Event`]s. Each feeds a reply to a
+//! [`Checker`], and a [`Watch`] chooses what is shown.
 
 mod arriving;
+mod attempt;
 mod checker;
 mod drive;
 mod events;
@@ -16,7 +18,7 @@ pub use crate::model::{AsyncStreamModel, BoxAsyncStreamModel, BoxStreamModel, De
 pub(crate) use arriving::assemble;
 pub use checker::Checker;
 pub use drive::Streamable;
-pub use events::Event;
+pub use events::{Event, Update};
 pub use turn::{TurnProgress, TurnWatch};
 pub use watch::{Items, Provisional, Text, Views, Watch};
 
