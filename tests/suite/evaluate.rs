@@ -106,6 +106,29 @@ fn numbers_compare_by_value_and_exactly() {
     }
 }
 
+#[test]
+fn only_a_decimal_is_taken_for_one() {
+    #[derive(Contract, Serialize)]
+    struct DeweyDecimal(String);
+    assert_eq!(verdict::<DeweyDecimal>(r#""1.10""#, r#""1.1""#), Wrong);
+    assert_eq!(verdict::<Box<Decimal>>("1.10", r#""1.1""#), Right);
+}
+
+#[test]
+fn a_value_that_is_left_out_is_not_zero_or_false() {
+    #[derive(Contract, Serialize)]
+    struct Bill {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        tax: Option<u8>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        paid: Option<bool>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        lines: Vec<u8>,
+    }
+    let labels = [r#"{"tax": 0}"#, r#"{"paid": false}"#, r#"{"tax": null, "lines": []}"#];
+    assert_eq!(labels.map(|label| verdict::<Bill>(r#"{"lines": []}"#, label)), [Wrong, Wrong, Right]);
+}
+
 #[derive(Contract, Serialize)]
 #[contract(context(Source))]
 struct Charge {
@@ -226,6 +249,14 @@ fn a_list_of_thousands_is_paired() {
     let (got, labels): (Value, Value) = (list(|n| n % 2).rev().collect(), list(|_| 0).collect());
     let report = run::<Vec<Item>>(cases(&[(&got.to_string(), &labels.to_string())]).unordered(""));
     assert_eq!((items(&report, ""), counts(&report, "/*/name")), ([2500, 5000, 5000], [5000, 0, 0]));
+}
+
+#[test]
+fn thousands_of_rows_are_paired() {
+    let rows = |price: fn(u32) -> u32| (0..5000).map(move |n| json!([format!("item {n}"), price(n)]));
+    let (got, labels): (Value, Value) = (rows(|n| n % 2).rev().collect(), rows(|_| 0).collect());
+    let report = run::<Vec<(String, u8)>>(cases(&[(&got.to_string(), &labels.to_string())]).unordered(""));
+    assert_eq!((items(&report, ""), counts(&report, "/*/*")), ([2500, 5000, 5000], [7500, 2500, 0]));
 }
 
 #[test]

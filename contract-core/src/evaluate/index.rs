@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::node::Node;
 use super::overlap::Quotes;
-use super::rules::Rules;
+use super::rules::{ITEM, Rules};
 
 /// Items by their plain fields and their quotes. A place is the hash of a path in an item.
 pub struct Index<'a> {
@@ -59,11 +59,14 @@ impl<'a> Index<'a> {
     }
 }
 
-/// Visits `node` and its members, with a hash of the path to each, for as long as `enter` agrees.
+/// Visits `node`, its members and its ordered items, with a hash of the path to each, for as long as `enter` agrees.
 fn visit<'a>(node: &'a Node, rules: &Rules, place: u64, enter: &mut impl FnMut(u64, &'a Node) -> bool) {
     if rules.is_right.is_none() && enter(place, node) {
         for (key, member) in node.members().into_iter().flatten() {
             visit(member, rules.of(key), hash((place, key)), enter);
+        }
+        for (at, item) in node.items().filter(|_| !rules.is_unordered).into_iter().flatten().enumerate() {
+            visit(item, rules.of(ITEM), hash((place, at)), enter);
         }
     }
 }

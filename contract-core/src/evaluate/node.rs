@@ -129,7 +129,8 @@ impl Node {
     pub fn meets(&self, label: &Self) -> bool {
         match (self, label) {
             (Self::Null, Self::Null) | (Self::Map(_) | Self::Struct(_), Self::Map(_)) => true,
-            (Self::Skipped, _) => matches!(&*label.to_string(), "null" | "false" | "0" | "\"\"" | "[]" | "{}"),
+            // Most often it is `None`, which is no answer where the label says `0` or `false`.
+            (Self::Skipped, _) => matches!(&*label.to_string(), "null" | "\"\"" | "[]" | "{}"),
             (Self::Bool(got), Self::Bool(label)) => got == label,
             (Self::Text(got), Self::Text(label)) => got.0 == label.0,
             (Self::Quote(got), Self::Text(label)) => got.0 == label.0 || got.letters().overlaps(label.letters()),

@@ -1,6 +1,5 @@
 //! From a value to its [`Node`]. It follows serde_json, but for numbers, quotes and `Result`s.
 
-use std::any::type_name;
 use std::collections::BTreeMap;
 
 use serde::ser::{self, Error as _, Serialize};
@@ -11,13 +10,19 @@ use super::node::{Node, Text};
 type Result<T = Node> = std::result::Result<T, Error>;
 
 pub fn to_node<T: Serialize + ?Sized>(value: &T) -> Result {
-    Ok(match value.serialize(Serializer)? {
-        // A decimal serialises as a string, so only its type tells it from one.
-        node @ Node::Text(_) if type_name::<T>().contains("Decimal") && node.digits().is_some() => {
-            Node::Number(into_key(node))
-        }
-        node => node,
-    })
+    let node = value.serialize(Serializer)?;
+    #[cfg(feature = "rust_decimal")]
+    if matches!(node, Node::Text(_)) && is_decimal::<T>() && node.digits().is_some() {
+        return Ok(Node::Number(into_key(node)));
+    }
+    Ok(node)
+}
+
+/// A `Decimal` serialises as a string, so only its type tells it from one. That may be behind a pointer, and
+/// need not be `'static`, so it has a name and no `TypeId`.
+#[cfg(feature = "rust_decimal")]
+fn is_decimal<T: ?Sized>() -> bool {
+    std::any::type_name::<T>().contains(std::any::type_name::<rust_decimal::Decimal>())
 }
 
 fn into_key(node: Node) -> String {
