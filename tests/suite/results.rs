@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use contract_core::journal::Cases;
+use contract_core::provider::Checked;
 use contract_core::stream::{Checker, Items};
-use contract_core::{Contract, Journal, Kind, Limits, Quote, Rejection, Script, Source};
+use contract_core::{Call, Contract, Journal, Kind, Limits, Quote, Rejection, Script, Source, Tools};
 use serde::Serialize;
 
 use crate::support::{faults, found};
@@ -93,6 +94,74 @@ fn an_untagged_enum_takes_the_variant_with_the_fewest_malformed_items() {
     let [Column::Words(_), Column::Words(words), Column::Numbers(numbers)] = &accepted.value[..] else { panic!() };
     assert_eq!([all(words.clone()), all(numbers.clone())].concat(), ["wrong_type /1/2", "wrong_type /2/1"]);
     assert_eq!(accepted.evidence.rejected_items().len(), 2);
+}
+
+#[derive(Debug, Contract)]
+struct Rows {
+    rows: Each<u8>,
+}
+
+const ROWS: &str = r#""rows": [1, "x"]"#;
+
+#[test]
+fn a_shape_that_reads_its_text_twice_rejects_an_item_once() {
+    #[derive(Debug, Contract)]
+    #[serde(tag = "t")]
+    enum Internal {
+        Own { rows: Each<u8> },
+        Wrapped(Rows),
+    }
+    #[derive(Debug, Contract)]
+    #[serde(tag = "t", content = "c")]
+    enum Adjacent {
+        Wrapped(Rows),
+    }
+    #[derive(Debug, Contract)]
+    struct Flat {
+        total: Result<u8, Rejection>,
+        #[serde(flatten)]
+        rest: Rows,
+    }
+    /// The value, and the faults of its rejected items as the evidence has them.
+    fn ask<T: contract_core::ContextFree>(reply: String) -> (T, Vec<String>) {
+        let accepted = T::request("Go.").run(&Script::new().say(reply)).unwrap();
+        let mut rejected = all(accepted.evidence.rejected_items().iter().cloned().map(Err::<(), _>));
+        rejected.sort();
+        (accepted.value, rejected)
+    }
+
+    for tag in [r#""t": "Own""#, r#""t": "Wrapped""#] {
+        for reply in [format!("{{{tag}, {ROWS}}}"), format!("{{{ROWS}, {tag}}}")] {
+            let (Internal::Own { rows } | Internal::Wrapped(Rows { rows }), rejected) = ask(reply);
+            assert_eq!(rows[0], Ok(1));
+            assert_eq!([all(rows), rejected], [["wrong_type /rows/1"]; 2]);
+        }
+    }
+    let (Adjacent::Wrapped(Rows { rows }), rejected) = ask(format!(r#"{{"c": {{{ROWS}}}, "t": "Wrapped"}}"#));
+    assert_eq!([all(rows), rejected], [["wrong_type /c/rows/1"]; 2]);
+    let (Flat { total, rest }, rejected) = ask(format!(r#"{{{ROWS}, "total": 300}}"#));
+    assert_eq!([[found(total), all(rest.rows)].concat(), rejected], [["out_of_range /total", "wrong_type /rows/1"]; 2]);
+}
+
+#[test]
+fn a_bad_item_stays_inside_the_arguments_of_a_tool() {
+    #[derive(Debug, Tools)]
+    enum Tool {
+        Save(Rows),
+    }
+    let arguments = format!("{{{ROWS}}}");
+    let call = Call::new("1", Tool::definitions().unwrap()[0].name(), &arguments);
+    let Tool::Save(alone) = Tool::check_call(call.clone(), "tool_use").unwrap().tool;
+    let model = Script::new().reply(contract_core::Reply::calling([call], "tool_use"));
+    let accepted = Tool::request("Go.").run(&model).unwrap();
+    assert_eq!(accepted.evidence.rejected_items().len(), 1);
+    let Tool::Save(asked) = accepted.value.tool;
+    let by_serde = serde_json::from_str::<Checked<Rows>>(&arguments).unwrap().into_inner();
+    let parsed = serde_json::from_value::<Checked<Rows>>(arguments.parse().unwrap()).unwrap().into_inner();
+    for Rows { rows } in [alone, asked, by_serde, parsed] {
+        assert_eq!(rows[0], Ok(1));
+        assert_eq!(all(rows), ["wrong_type /rows/1"]);
+    }
 }
 
 #[test]

@@ -41,7 +41,7 @@ impl Recording {
         };
         let folder =
             fs::create_dir_all(folder).and_then(|()| path::absolute(folder)).map_err(|error| about(folder, &error))?;
-        let queue = Arc::new(Queue { wire, form, folder, written: Mutex::default() });
+        let queue = Arc::new(Queue { wire, form, limits: form.limits(), folder, written: Mutex::default() });
         Ok(Batch { recorded: Recorded::new(self, identity, OnMiss::Batch(Arc::clone(&queue)), NoFallback), queue })
     }
 }
@@ -100,6 +100,7 @@ enum Line<'a> {
 pub(super) struct Queue {
     pub wire: Wire,
     form: Form,
+    limits: (usize, usize),
     folder: PathBuf,
     written: Mutex<Written>,
 }
@@ -125,7 +126,7 @@ impl Queue {
         }
         // A turn that goes back as its provider sent it may be indented.
         let body = &RawValue::from_string(self.wire.encode(request)?.replace(['\n', '\r'], " "))?;
-        let (bytes, (most_requests, most_bytes)) = (body.get().len() + ENVELOPE, self.form.limits());
+        let (bytes, (most_requests, most_bytes)) = (body.get().len() + ENVELOPE, self.limits);
         if bytes > most_bytes {
             let message = format!("the request has {bytes} bytes, and a whole batch may have {most_bytes}");
             return Err(ProviderError::new(ErrorKind::BadRequest, message).into());
@@ -166,5 +167,35 @@ impl Queue {
 
     fn written(&self) -> MutexGuard<'_, Written> {
         self.written.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Contract;
+    use crate::provider::Provider;
+
+    #[test]
+    fn a_file_stays_within_both_limits_and_no_request_is_lost() {
+        let folder = std::env::temp_dir().join(format!("contract-batch-limits-{}", std::process::id()));
+        fs::create_dir_all(&folder).unwrap();
+        let wire = Wire::new(Provider::OpenAiChat, "m");
+        let request = Vec::<u8>::request("a").start().unwrap().request().clone();
+        let bytes = wire.encode(&request).unwrap().len() + ENVELOPE;
+        let lines_by_file = |limits: (usize, usize)| {
+            let (wire, folder) = (wire.clone(), folder.clone());
+            let queue = Queue { wire, form: Form::OpenAi, limits, folder, written: Mutex::default() };
+            [1, 2, 3, 1, 4, 5].into_iter().try_for_each(|byte| queue.push(Key([byte; 32]), &request)).ok()?;
+            let files = Vec::from_iter(queue.written().files.iter().map(|path| fs::read_to_string(path).unwrap()));
+            assert!(files.iter().all(|text| text.len() <= limits.1));
+            Some(Vec::from_iter(files.iter().map(|text| text.lines().count())))
+        };
+        assert_eq!(lines_by_file((2, usize::MAX)), Some(vec![2, 2, 1]));
+        assert_eq!(lines_by_file((9, 3 * bytes)), Some(vec![3, 2]));
+        assert_eq!(lines_by_file((9, 3 * bytes - 1)), Some(vec![2, 2, 1]));
+        assert_eq!(lines_by_file((9, bytes)), Some(vec![1; 5]));
+        assert_eq!(lines_by_file((9, bytes - 1)), None);
+        fs::remove_dir_all(folder).unwrap();
     }
 }
