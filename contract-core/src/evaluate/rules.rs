@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::node::Node;
+use crate::report::Segment;
 use crate::report::text::quoted;
 
 /// The step of a path that stands for every item of a list.
@@ -37,7 +38,7 @@ fn steps(path: &str) -> impl Iterator<Item = String> {
 }
 
 pub fn join(path: &str, step: &str) -> String {
-    format!("{path}/{}", step.replace('~', "~0").replace('/', "~1"))
+    format!("{path}/{}", Segment::Key(step.into()))
 }
 
 /// Whether `label` has a value at `path` that `fits`.

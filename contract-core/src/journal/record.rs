@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use jiter::Jiter;
-use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::exchange::{Call, Failed, Message, RequestedForm, Usage};
+use crate::jsonl::torn;
 use crate::report::{Code, Kind, Rejection, StopClass};
 
 pub const VERSION: u32 = 1;
@@ -20,13 +20,9 @@ const START: &[u8] = br#"{"version":1,"unix_ms":"#;
 const KEYS: &str = "version unix_ms trace_id attempt contract schema system input reply calls asked stop stop_class \
     refusal model usage by_verify kind faults omitted rejected_items";
 
-/// Whether `text` is what a crash leaves: the start of a line just as we write it, and on some file
-/// systems NULs in place of the rest. What a person has typed or added to is not.
+/// Whether `text` is what a crash leaves of a line just as we write it. What a person has typed or added to is not.
 pub fn is_torn(text: &[u8]) -> bool {
-    let written = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
-    (written.starts_with(START) || START.starts_with(written))
-        && serde_json::from_slice::<IgnoredAny>(written).is_err_and(|error| error.is_eof())
-        && has_only_our_keys(written)
+    torn(text, START).is_some_and(has_only_our_keys)
 }
 
 fn has_only_our_keys(json: &[u8]) -> bool {

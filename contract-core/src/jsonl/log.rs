@@ -6,6 +6,7 @@ use std::path::{self, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
+use serde::de::IgnoredAny;
 
 use super::about;
 
@@ -44,6 +45,15 @@ impl Log {
         // A pipe has no offsets.
         Ok(file.stream_position().map_or(0, |end| (end + 1).saturating_sub(line.len() as u64)))
     }
+}
+
+/// What was written of `line`, if it is what a crash leaves of one that begins with `start`: unfinished JSON,
+/// and on some file systems NULs in place of the rest.
+pub(crate) fn torn<'a>(line: &'a [u8], start: &[u8]) -> Option<&'a [u8]> {
+    let written = &line[..line.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+    let is_torn = (written.starts_with(start) || start.starts_with(written))
+        && serde_json::from_slice::<IgnoredAny>(written).is_err_and(|error| error.is_eof());
+    is_torn.then_some(written)
 }
 
 fn private() -> OpenOptions {

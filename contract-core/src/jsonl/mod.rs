@@ -10,7 +10,7 @@ use std::io;
 use std::path::Path;
 
 pub(crate) use lines::Lines;
-pub(crate) use log::Log;
+pub(crate) use log::{Log, torn};
 pub(crate) use slips::{describe, members, no_mistyped_key};
 
 /// `error`, with the file's name.

@@ -6,11 +6,14 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::key::Key;
-use crate::jsonl::describe;
+use crate::jsonl::{describe, torn};
 use crate::model::{Delta, Reply, RequestedForm, Usage};
 use crate::report::{Stop, StopClass};
 
 const VERSION: u64 = 1;
+
+/// How every line starts.
+const START: &[u8] = br#"{"recording":"#;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Line<O, E> {
@@ -61,19 +64,13 @@ impl<O, E> Line<O, E> {
             (Ok(Version { recording }), _) => {
                 Err(format!("it is of format {recording}, and this version of the library reads format {VERSION}"))
             }
-            _ if is_torn(text) => Ok(None),
-            (Err(error), _) if text.starts_with(br#"{"recording":"#) => {
+            _ if torn(text, START).is_some() => Ok(None),
+            (Err(error), _) if text.starts_with(START) => {
                 Err(format!("{}; each line is one JSON object, and ends in LF or CRLF", describe(&error)))
             }
             _ => Err("it is no line of a recording; a journal, cases and a batch each need their own file".to_owned()),
         }
     }
-}
-
-/// Whether `text` ends inside its object. After a loss of power, zeros may follow.
-fn is_torn(text: &[u8]) -> bool {
-    let Some(last) = text.iter().rposition(|&byte| byte != 0) else { return true };
-    text.starts_with(b"{") && serde_json::from_slice::<IgnoredAny>(&text[..=last]).is_err_and(|error| error.is_eof())
 }
 
 /// A [`Delta`] before the last.
