@@ -3,6 +3,7 @@
 
 #[cfg(feature = "http")]
 pub mod cli;
+pub mod receipts;
 
 use std::collections::BTreeSet;
 
