@@ -13,18 +13,24 @@ macro_rules! pages {
 pages! {
     Readme: "README.md"
     Adopting: "docs/adopting.md"
+    Batches: "docs/batches.md"
     Contracts: "docs/contracts.md"
     Documents: "docs/documents.md"
     Dynamic: "docs/dynamic.md"
     Evaluation: "docs/evaluation.md"
-    Exchange: "docs/exchange.md"
-    Faults: "docs/faults.md"
+    #[cfg(feature = "http")]
+    Extending: "docs/extending.md"
+    Failures: "docs/failures.md"
     Grounding: "docs/grounding.md"
     Journal: "docs/journal.md"
     #[cfg(feature = "http")]
-    Providers: "docs/providers.md"
+    Models: "docs/models.md"
     #[cfg(feature = "http")]
     Recordings: "docs/recordings.md"
     Streaming: "docs/streaming.md"
+    Testing: "docs/testing.md"
     Tools: "docs/tools.md"
+    #[cfg(feature = "http")]
+    Tutorial: "docs/tutorial.md"
+    Matching: "docs/reference/matching.md"
 }

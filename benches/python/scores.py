@@ -1,4 +1,4 @@
-"""Scores the same replies as `scores`, by the rules of docs/evaluation.md, and fails if any figure differs.
+"""Scores the same replies as `scores`, by the rules of docs/reference/scoring.md, and fails if any figure differs.
 
 python scores.py FILE FIGURES
 """
@@ -26,7 +26,7 @@ def no_constant(name):
 
 
 def without_forced_nulls(value, schema, validator):
-    """As docs/dynamic.md says, for schemas of plain `properties` and `items`."""
+    """As docs/reference/dynamic.md says, for schemas of plain `properties` and `items`."""
     if not isinstance(schema, dict):
         return value
     if isinstance(value, list):

@@ -29,21 +29,26 @@
 //! # Ok::<(), contract_core::Error>(())
 //! ```
 //!
-//! | To | Start at |
-//! |---|---|
-//! | write a contract | the [derive](macro@Contract) |
-//! | get a schema, or check a reply that you have | the trait [`Contract`](trait@Contract), and [`Rejection`] |
-//! | ask a model, with repair and fallback | [`exchange::Ask`] |
-//! | be generic over contracts | the bound [`ContextFree`] |
-//! | wrap or box a model | [`exchange::Model`] |
-//! | find every item in a long document | `Contract::extract`, with the feature `documents` |
-//! | offer tools | [`ToolList`] for an agent's turn, or the trait [`Tools`](trait@Tools) to demand a call |
-//! | use a JSON Schema that is known only at run time | `Dynamic`, with the feature `jsonschema` |
-//! | talk to a provider | `http::Client` with the feature `http`, or else [`provider::Wire`] |
-//! | show a reply as it arrives | [`stream`] |
-//! | resume a job, test with no model, or send a batch | `Recording`, with the feature `recording` |
-//! | keep failures as tests | [`journal`] |
-//! | know whether a change made answers better | `evaluate::Evaluation`, with the feature `evaluate` |
+//! A [`Script`] stands in for a model there. **The [tutorial](manual::tutorial) goes on from here with a real one.** The
+//! [manual] has a page for each task, a [glossary](manual::glossary) and a reference.
+//!
+//! | To | Start at | Feature |
+//! |---|---|---|
+//! | [write a contract](manual::contracts) | the [derive](macro@Contract) | |
+//! | get a schema, or check a reply that you have | the trait [`Contract`](trait@Contract), and [`Rejection`] | |
+//! | [call a model](manual::models) | `http::Client` | `http` |
+//! | [repair, fall back or escalate](manual::failures) | [`exchange::Ask`], [`Policy`] | |
+//! | [hold a reply to a document](manual::grounding) | [`Source`], [`Quote`] | |
+//! | [find every item in a long document](manual::documents) | `Contract::extract` | `documents` |
+//! | [build an agent](manual::tools) | [`ToolList`], [`Tools`](trait@Tools) | |
+//! | [show a reply as it arrives](manual::streaming) | [`stream`] | |
+//! | [use a JSON Schema in place of a type](manual::dynamic) | `Dynamic` | `jsonschema` |
+//! | [keep failures as tests](manual::journal) | [`Journal`] | |
+//! | [resume a job](manual::recordings), or [send a batch](manual::batches) | `Recording` | `recording` |
+//! | [know whether a change made answers better](manual::evaluation) | `evaluate::Evaluation` | `evaluate` |
+//! | [use another client, or write generic code](manual::extending) | [`exchange::Model`], [`provider::Wire`], [`ContextFree`] | |
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod api;
 #[allow(missing_docs, reason = "most of what is `pub` there is only for generated code")]
@@ -63,6 +68,8 @@ pub mod journal;
 #[allow(missing_docs, reason = "what is `pub` there is only for generated code")]
 mod json;
 mod jsonl;
+#[cfg(all(doc, not(doctest)))]
+pub mod manual;
 mod model;
 pub mod provider;
 #[cfg(feature = "recording")]
@@ -78,8 +85,8 @@ pub mod __private;
 
 pub use api::{ContextFree, Contract, Tools};
 /// The attributes go in `#[contract(...)]`. Doc comments become descriptions, and serde's attributes
-/// are honoured, or else refused at compile time. The repository's `docs/contracts.md` has the
-/// details.
+/// are honoured, or else refused at compile time. The manual has a [guide](manual::contracts), and the
+/// [details](manual::reference::attributes).
 ///
 /// | On a field | Meaning |
 /// |---|---|

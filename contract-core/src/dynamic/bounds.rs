@@ -1,4 +1,4 @@
-//! The limits on a schema, and on the work of a check. `docs/dynamic.md` states them.
+//! The limits on a schema, and on the work of a check. `docs/reference/limits.md` states them.
 //!
 //! The `jsonschema` crate remembers what each `$ref` made of each value, which keeps a verdict cheap.
 //! It lists errors for every way to every value, so that work is counted before it is asked for.

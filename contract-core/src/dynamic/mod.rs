@@ -77,7 +77,7 @@ pub enum DynamicError {
 
 impl Dynamic {
     /// Compiles `schema`, by the draft that its `$schema` names, or else by 2020-12. No `$ref` is
-    /// fetched. The repository's `docs/dynamic.md` has the limits.
+    /// fetched. The manual has the [limits](crate::manual::reference::limits#run-time-schemas).
     pub fn new(name: impl Into<String>, schema: impl Into<Value>) -> Result<Self, DynamicError> {
         let (name, schema) = (name.into(), schema.into());
         if !is_portable_name(&name) {

@@ -1,7 +1,7 @@
 //! Scores a contract on labelled cases, and tells whether a change made its answers better.
 //!
 //! An [`Evaluation`] asks about each [`Case`] and gives a [`Report`]. [`Report::against`] compares two of
-//! those. The repository's `docs/evaluation.md` has the rules of scoring and the formats.
+//! those. The [manual](crate::manual::evaluation) has the rules of scoring and the formats.
 
 mod case;
 mod comparison;

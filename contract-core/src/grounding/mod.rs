@@ -1,4 +1,4 @@
-//! Literal matching of a quote against a document. `docs/grounding.md` states the rules.
+//! Literal matching of a quote against a document. `docs/reference/matching.md` states the rules.
 //!
 //! A source is searched in each of its [`view`]s: copies with some [`edit`]s made, such as decoding
 //! entities or taking out markup, and a map back. Most texts have one view, which is the text itself.

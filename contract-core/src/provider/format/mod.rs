@@ -29,7 +29,7 @@ pub(super) const JSON_HEADER: (&str, &str) = ("content-type", "application/json"
 
 /// One API's requests and responses. Pass yours to [`Wire::with_format`](super::Wire::with_format).
 ///
-/// The repository's `docs/providers.md` has a whole example.
+/// The [manual](crate::manual::extending#your-own-wire-format) has a whole example.
 pub trait Format: Send + Sync + RefUnwindSafe + 'static {
     /// A short name, such as `openai-chat`.
     fn name(&self) -> &'static str;
