@@ -29,7 +29,7 @@
 //! # Ok::<(), contract_core::Error>(())
 //! ```
 //!
-//! A [`Script`] stands in for a model there. **The [tutorial](manual::tutorial) goes on from here with a real one.** The
+//! A [`Script`] stands in for a model there. **The [tutorial](manual::tutorial) goes on with a real one.** The
 //! [manual] has a page for each task, a [glossary](manual::glossary) and a reference.
 //!
 //! | To | Start at | Feature |
