@@ -28,3 +28,11 @@ fn main() -> std::io::Result<()> {
     println!("== What changed\n{}", grounded.against(&plain));
     Ok(())
 }
+
+#[test]
+fn the_quote_trades_wrong_answers_for_refusals() {
+    let [plain, grounded] = reports().unwrap();
+    let figures = |report: &Report| (report.counts().right, report.counts().wrong, report.counts().refused);
+    assert_eq!([figures(&plain), figures(&grounded)], [(30, 2, 0), (17, 0, 15)], "{plain}\n{grounded}");
+    assert!(grounded.against(&plain).into_result().is_err());
+}

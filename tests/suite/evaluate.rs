@@ -136,7 +136,7 @@ fn quotes_compare_by_overlap() {
 }
 
 #[test]
-fn an_extraction_is_an_unordered_list_and_a_gap_is_no_verdict() {
+fn an_extraction_is_an_unordered_list_and_only_an_outage_is_no_verdict() {
     let source = Source::new(LEASE);
     let label = r#"[{"evidence": "late fee of $25"}, {"amount": 500}]"#;
     let reply = |fee| json!([{ "evidence": "$500", "amount": 500 }, { "evidence": fee, "amount": 25 }]).to_string();
@@ -147,6 +147,9 @@ fn an_extraction_is_an_unordered_list_and_a_gap_is_no_verdict() {
     });
     assert_eq!(verdicts(&report), [Right, Refused, Wrong, Failed]);
     assert_eq!(items(&report, ""), [3, 3, 6]);
+
+    let prose = cases(&[("", label)]).run(|_| Charge::extract(&source).run(&Script::new().say("None.").say("None.")));
+    assert_eq!((verdicts(&prose), items(&prose, "")), (vec![Refused], [0, 0, 2]));
 }
 
 #[test]

@@ -99,7 +99,7 @@ impl<T> Tally<T> {
             }
         };
         if let Some(evidence) = evidence {
-            self.progress.usage = self.progress.usage + evidence.usage();
+            self.progress.usage += evidence.usage();
             self.windows.push(Window { span, evidence });
         }
     }

@@ -52,7 +52,18 @@ impl<T: Serialize> Outcome for Result<Extraction<T>, Incomplete<T>> {
     fn answer(self) -> Answer {
         match self {
             Ok(found) => Answer { is_unordered: true, ..Answer::new(serialized(&found.items), found.usage()) },
-            Err(incomplete) => Answer::new(Err(with_causes(&incomplete)), incomplete.found.usage()),
+            Err(incomplete) => {
+                let usage = incomplete.found.usage();
+                // A refused window is the model's answer, and would be again. Any other gap is an accident.
+                match incomplete.gaps.iter().find(|gap| !matches!(*gap.error, Error::Refused(_))) {
+                    Some(gap) => Answer::new(Err(format!("{incomplete}: {}", with_causes(&*gap.error))), usage),
+                    None => Answer {
+                        refusal: Some(with_causes(&incomplete)),
+                        is_unordered: true,
+                        ..Answer::new(Ok(Node::Rejected), usage)
+                    },
+                }
+            }
         }
     }
 }

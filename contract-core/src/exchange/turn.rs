@@ -54,7 +54,9 @@ pub struct BadCall {
 impl BadCall {
     /// The error result with the complaint, for the history.
     pub fn result(&self) -> ToolResult {
-        ToolResult::new(&self.id, &self.name, format!("{}\n{CALL_AGAIN}", self.rejection)).error()
+        // Told that its reply was rejected, a model might send again the calls beside this one, which did run.
+        let complaint = self.rejection.complaint("This call was not run:");
+        ToolResult::new(&self.id, &self.name, format!("{complaint}\n{CALL_AGAIN}")).error()
     }
 }
 

@@ -231,7 +231,11 @@ impl fmt::Display for Report {
         }
         for Change { line, name, expected, rejection, items, new_faults } in &self.changes {
             let name = name.as_ref().map(|name| format!(" ({})", one_line(name, EXCERPT))).unwrap_or_default();
-            write!(f, "\n  line {line}{name}: expected {expected}, now {}", Outcome::of(rejection.as_ref()))?;
+            if expected.is_met_by(rejection.as_ref()) {
+                write!(f, "\n  line {line}{name}: still {expected}, but not as it was")?;
+            } else {
+                write!(f, "\n  line {line}{name}: expected {expected}, now {}", Outcome::of(rejection.as_ref()))?;
+            }
             for (path, kind) in items.iter().take(3) {
                 let now = kind.map_or(Outcome::Accept, Outcome::Reject);
                 write!(f, "\n    the verdict on an item at {} has changed to {now}", self.shown(path))?;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::iter::Sum;
-use std::ops::Add;
+use std::ops::{Add, AddAssign};
 
 use serde::{Deserialize, Serialize};
 
@@ -217,6 +217,12 @@ impl Add for Usage {
             reasoning: self.reasoning.saturating_add(other.reasoning),
             incomplete: self.incomplete || other.incomplete,
         }
+    }
+}
+
+impl AddAssign for Usage {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
     }
 }
 

@@ -12,6 +12,7 @@ pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a blocking model",
     note = "a closure needs its parameter's type written out: `|request: &Request|`",
+    note = "to use one model for many requests, take it as `&mut dyn Model`",
     note = "pass a `Script` by reference, and a client in an `Arc` as `&*client`"
 )]
 pub trait Model {

@@ -72,7 +72,7 @@ impl fmt::Display for Change {
             Self::NothingRecorded => "the file is empty or does not exist",
             Self::NewInput => "the input is new",
             Self::Message(index) => return write!(f, "message {} is new or changed", index + 1),
-            Self::Model => "the model, its settings or its server changed",
+            Self::Model => "the model, its name, its settings or its server changed",
             Self::System => "the system prompt changed",
             Self::Schema => "the schema, the tools or the prompt made of them changed",
             Self::Options => "the options changed",

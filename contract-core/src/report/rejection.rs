@@ -170,13 +170,14 @@ impl fmt::Debug for Rejection {
     }
 }
 
-impl fmt::Display for Rejection {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Rejection {
+    /// The faults as a list under `heading`, within the limit on a complaint.
+    pub(crate) fn complaint(&self, heading: &str) -> String {
         /// Kept free for the line that counts the rest.
         const TAIL: usize = 32;
 
         let room = self.0.complaint_bytes.saturating_sub(TAIL);
-        let mut text = String::from("The reply was rejected:");
+        let mut text = String::from(heading);
         let mut left = self.faults().len().saturating_add(self.omitted());
         for (index, fault) in self.faults().iter().enumerate() {
             let line = format!("\n- {fault}");
@@ -190,7 +191,13 @@ impl fmt::Display for Rejection {
         if left > 0 {
             text.push_str(&format!("\n- and {left} more"));
         }
-        f.write_str(head(&text, self.0.complaint_bytes))
+        head(&text, self.0.complaint_bytes).to_owned()
+    }
+}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.complaint("The reply was rejected:"))
     }
 }
 
