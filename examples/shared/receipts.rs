@@ -1,4 +1,4 @@
-//! Two versions of a contract for the total of a receipt, which the `evaluate` example compares.
+//! Versions of a contract for the total of a receipt, for the `evaluate` example and the `tokens` benchmark.
 
 use contract_core::provider::{Provider, Wire};
 use contract_core::{Contract, Quote, Source};
@@ -12,6 +12,19 @@ use serde::Serialize;
 ))]
 pub struct Plain {
     /// The amount paid.
+    pub total: f64,
+}
+
+/// Read the receipt.
+#[derive(Debug, Contract, Serialize)]
+#[contract(context(Source))]
+#[contract(example(
+    input = "SUNNY CAFE\nToast 3.10\nJuice 2.90\nTotal due 6.00\nCash 10.00",
+    reply = r#"{"total": 6.00}"#
+))]
+pub struct Stated {
+    /// The amount paid.
+    #[contract(stated_in(ctx))]
     pub total: f64,
 }
 

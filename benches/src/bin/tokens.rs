@@ -10,7 +10,7 @@ use contract_core::exchange::BoxError;
 use contract_core::http::Client;
 use contract_core::{Contract, Kind, Policy, Recording, Source};
 use contract_examples::data;
-use contract_examples::receipts::{Grounded, Plain, wire};
+use contract_examples::receipts::{Grounded, Plain, Stated, wire};
 
 fn row(name: &str, report: &Report) {
     assert_eq!(report.failed().count(), 0, "{report}");
@@ -35,6 +35,8 @@ fn main() -> Result<(), BoxError> {
     println!("| Client | Right | Accepted but wrong | Refused | Tokens | For each right answer |");
     println!("|---|{}", "--:|".repeat(5));
     row("contract, the total alone", &evaluation.run(|case| Plain::request(case.input()).run(&model)));
+    let stated = evaluation.run(|case| Stated::request(case.input()).context(&Source::new(case.input())).run(&model));
+    row("contract, the total held to the source", &stated);
     row("contract", &grounded(Policy::default()));
     row("contract, `repair(Ungrounded, 1)`", &grounded(Policy::default().repair(Kind::Ungrounded, 1)));
     Ok(())
