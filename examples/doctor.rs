@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use contract_core::exchange::{BoxError, Evidence};
 use contract_core::http::Client;
-use contract_core::stream::{Event, Text};
+use contract_core::stream::{Text, Update};
 use contract_core::{Code, Contract, Error, Fault, Message, ToolList, Tools, TurnOutcome};
 
 const MESSAGE: &str = "Where is order 4711? I need it today.";
@@ -66,16 +66,12 @@ impl Doctor {
 
     fn stream(&self) -> Finding {
         let mut pieces = 0;
-        for event in Question::request(MESSAGE).max_tokens(self.max_tokens).stream(&self.client, Text::new()) {
-            match event {
-                Event::Progress(_) => pieces += 1,
-                Event::Restart(_) => pieces = 0,
-                Event::Accepted(accepted) => return Ok((format!("in {pieces} pieces"), vec![accepted.evidence])),
-                Event::Refused(refusal) => return Err(refusal.into()),
-                Event::Failed(error) => return Err(error.into()),
-            }
-        }
-        Err("the stream ended early".into())
+        let ask = Question::request(MESSAGE).max_tokens(self.max_tokens);
+        let accepted = ask.run_streaming(&self.client, Text::new(), |update| match update {
+            Update::Progress(_) => pieces += 1,
+            Update::Restart(_) => pieces = 0,
+        })?;
+        Ok((format!("in {pieces} pieces"), vec![accepted.evidence]))
     }
 
     /// A call, and then its result sent back.

@@ -8,26 +8,21 @@
 use std::fmt::Debug;
 use std::io::{IsTerminal, Write};
 
-use contract_core::stream::{Draft, Event, Views};
+use contract_core::stream::{Draft, Update, Views};
 use contract_examples::PartialTicket;
 
 fn main() -> std::process::ExitCode {
     contract_examples::cli::main(|ask, client| {
         let mut shown = String::new();
-        for event in ask.stream(client, Views::new()) {
-            if !matches!(event, Event::Progress(_)) {
+        let result = ask.run_streaming(client, Views::new(), |update| match update {
+            Update::Progress(ticket) => show(line(&ticket), &mut shown),
+            Update::Restart(why) => {
                 end_line(&mut shown);
+                println!("starting again{}", why.map(|why| format!(": {}", why.faults()[0])).unwrap_or_default());
             }
-            match event {
-                Event::Progress(ticket) => show(line(&ticket), &mut shown),
-                Event::Restart(None) => println!("starting again"),
-                Event::Restart(Some(why)) => println!("starting again: {}", why.faults()[0]),
-                Event::Accepted(accepted) => return Ok(accepted),
-                Event::Refused(refusal) => return Err(refusal.into()),
-                Event::Failed(error) => return Err(error),
-            }
-        }
-        unreachable!("the last event is one of the three that return")
+        });
+        end_line(&mut shown);
+        result
     })
 }
 

@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use super::node::Node;
 use crate::jsonl::{Lines, describe, members, no_mistyped_key};
 use crate::report::text::quoted;
+use crate::report::text::stable_hash;
 
 /// How many slips an error lists.
 const LISTED: usize = 20;
@@ -104,10 +105,7 @@ pub(super) fn read(path: &Path) -> io::Result<Vec<Case>> {
     if slips.is_empty() { Ok(cases) } else { Err(io::Error::new(io::ErrorKind::InvalidData, slips.join("\n"))) }
 }
 
-/// FNV-1a. Reports store it, and the standard library's hash may change between releases.
 fn hash(parts: [&str; 2]) -> String {
     let bytes = parts.into_iter().flat_map(|part| part.bytes().chain([0xff]));
-    let hash =
-        bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-    format!("{hash:016x}")
+    format!("{:016x}", stable_hash(bytes))
 }

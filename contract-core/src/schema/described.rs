@@ -8,6 +8,7 @@ use schemars::transform::{RecursiveTransform, Transform};
 
 use super::prompt::prompt;
 use super::{Edit, Walk};
+use crate::report::text::stable_hash;
 use crate::schema::cache::{Cache, Memo};
 
 /// Our note of `order(...)`, for the prompt and the dialects. It is in no schema that leaves here.
@@ -71,13 +72,9 @@ impl Described {
         self.prompt.get_or_init(|| prompt(&self.annotated))
     }
 
-    /// A 64-bit FNV-1a hash of the schema's text, which stays the same from build to build.
+    /// A hash of the schema's text, which stays the same from build to build.
     pub fn fingerprint(&self) -> u64 {
-        *self.fingerprint.get_or_init(|| {
-            let text = self.schema().as_value().to_string();
-            text.bytes()
-                .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
-        })
+        *self.fingerprint.get_or_init(|| stable_hash(self.schema().as_value().to_string().bytes()))
     }
 }
 
