@@ -44,7 +44,10 @@ fn splits(text: &str, at: usize, is_clitic: fn(&str, &str) -> bool) -> bool {
     let (Some((rest, last)), Some((next, _))) = (pop(before), shift(after)) else {
         return false;
     };
-    // The commonest cases: a word goes on, or ends at a space.
+    // The commonest cases: a number goes on, or a word does, or it ends at a space.
+    if last.is_ascii_digit() && next.is_ascii_digit() {
+        return true;
+    }
     if last.is_ascii_alphabetic() && (next.is_ascii_alphabetic() || next == ' ') {
         return next != ' ' || numbers::splits_words(text, at);
     }

@@ -14,6 +14,7 @@ const GERSHAYIM: char = '\u{5F4}';
 #[inline]
 pub(super) fn plain(c: char) -> char {
     match c {
+        _ if is_basic(c) => c,
         '\u{2018}'..='\u{201B}' | '‹' | '›' | '′' | '´' | '\u{2BC}' | GERESH => '\'',
         '\u{201C}'..='\u{201F}' | '«' | '»' | '″' | GERSHAYIM => '"',
         '\u{B5}' => '\u{3BC}',
@@ -48,22 +49,34 @@ pub(super) fn is_ligature(c: char) -> bool {
 /// The soft hyphen, zero-width spaces and joiners, and the controls of text direction.
 #[inline]
 pub(super) fn is_invisible(c: char) -> bool {
-    matches!(
-        c,
-        SOFT_HYPHEN
-            | '\u{61C}'
-            | '\u{180E}'
-            | '\u{200B}'..='\u{200F}'
-            | '\u{202A}'..='\u{202E}'
-            | '\u{2060}'
-            | '\u{2066}'..='\u{2069}'
-            | '\u{FEFF}'
-    )
+    !is_basic(c)
+        && matches!(
+            c,
+            SOFT_HYPHEN
+                | '\u{61C}'
+                | '\u{180E}'
+                | '\u{200B}'..='\u{200F}'
+                | '\u{202A}'..='\u{202E}'
+                | '\u{2060}'
+                | '\u{2066}'..='\u{2069}'
+                | '\u{FEFF}'
+        )
 }
 
 #[inline]
 pub(super) fn is_blank(c: char) -> bool {
+    if is_basic(c) { matches!(c, ' ' | '\t'..='\r') } else { is_rare_blank(c) }
+}
+
+#[inline(never)]
+fn is_rare_blank(c: char) -> bool {
     c.is_whitespace() || is_invisible(c)
+}
+
+/// ASCII and the ideographs. They make up most text, and are spared the longer tests.
+#[inline]
+fn is_basic(c: char) -> bool {
+    c.is_ascii() || matches!(c, '\u{4E00}'..='\u{9FFF}')
 }
 
 #[inline]
@@ -158,13 +171,18 @@ pub(super) fn is_letter(c: char) -> bool {
 }
 
 /// Whether `c` is a letter of a script that breaks words with a hyphen.
+#[inline]
 pub(super) fn hyphenates(c: char) -> bool {
-    !wraps_anywhere(c) && is_letter(c)
+    if is_basic(c) { c.is_ascii_alphabetic() } else { !wraps_anywhere(c) && is_letter(c) }
 }
 
 /// Digits of any script, fractions, superscripts and subscripts, but not list markers like `①`.
+#[inline]
 pub(super) fn is_digit(c: char) -> bool {
     match c {
+        ..'\u{80}' => c.is_ascii_digit(),
+        // Common punctuation, for which Unicode's table is slow to say no.
+        '\u{2000}'..='\u{206F}' | '、' | '。' | '！'..='／' | '：'..='？' => false,
         '①'..='⓿' | '❶'..='➓' | '\u{3200}'..='\u{9FFF}' => false,
         _ => c.is_numeric(),
     }
@@ -186,14 +204,15 @@ pub(super) fn is_currency(c: char) -> bool {
 }
 
 /// The last visible character of `text`, and what precedes it.
-#[inline]
+#[inline(always)]
 pub(super) fn pop(text: &str) -> Option<(&str, char)> {
-    let (at, c) = text.char_indices().rfind(|&(_, c)| !is_invisible(c))?;
-    Some((&text[..at], c))
+    let mut chars = text.chars();
+    let c = chars.rfind(|&c| !is_invisible(c))?;
+    Some((chars.as_str(), c))
 }
 
 /// The first visible character of `text`, and what follows it.
-#[inline]
+#[inline(always)]
 pub(super) fn shift(text: &str) -> Option<(char, &str)> {
     let mut chars = text.chars();
     let c = chars.find(|&c| !is_invisible(c))?;

@@ -6,6 +6,7 @@ use std::ops::Range;
 use unicode_normalization::char::decompose_compatible;
 
 use super::chars::{Blanks, SOFT_HYPHEN, is_digit, is_invisible};
+use super::scan::unedited_len;
 
 /// What an edit undoes.
 #[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
@@ -42,32 +43,16 @@ const RADICALS: &str = "⺠民⻁虎⻄西⻅见⻆角⻉贝⻋车⻑長⻓长�
 ///
 /// These are not left to the fold, because boundaries and the readers of numbers must see them too.
 pub(super) fn characters(text: &str) -> Vec<Edit> {
-    const CHUNK: usize = 512;
-    let (bytes, mut edits) = (text.as_bytes(), Vec::<Edit>::new());
-    if text.is_ascii() && memchr::memchr2(b'&', 2, bytes).is_none() {
-        return edits;
-    }
-    // Every edit has a second byte or is followed by one.
-    for (index, (firsts, seconds)) in bytes.chunks(CHUNK).zip(bytes[1..].chunks(CHUNK)).enumerate() {
-        let hits = || firsts.iter().zip(seconds).map(|(&first, &second)| may_open(first, second));
-        if hits().fold(0, |any, hit| any | u8::from(hit)) == 0 {
-            continue;
+    let (mut edits, mut at) = (Vec::new(), 0);
+    loop {
+        at += unedited_len(&text.as_bytes()[at..]);
+        if at == text.len() {
+            return edits;
         }
-        for (at, hit) in (index * CHUNK..).zip(hits()) {
-            if hit && edits.last().is_none_or(|last| last.range.end <= at) {
-                edits.extend(character(text, at));
-            }
-        }
+        let edit = character(text, at);
+        at = edit.as_ref().map_or(at + 1, |edit| edit.range.end);
+        edits.extend(edit);
     }
-    edits
-}
-
-/// Whether two bytes open `&`, U+0002, a soft hyphen, a tatweel, a radical or U+FFFE. With no branch, it vectorises.
-#[inline]
-fn may_open(first: u8, second: u8) -> bool {
-    let is = |a, b| (first == a) & (second == b);
-    let radical = (first == 0xE2) & (second >= 0xBA);
-    (first == b'&') | (first == 2) | is(0xC2, 0xAD) | is(0xD9, 0x80) | radical | is(0xEF, 0xBF)
 }
 
 fn character(text: &str, at: usize) -> Option<Edit> {

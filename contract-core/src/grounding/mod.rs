@@ -26,6 +26,7 @@ mod marks;
 mod numbers;
 mod piece;
 mod quote;
+mod scan;
 mod search;
 mod view;
 mod window;

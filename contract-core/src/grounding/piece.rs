@@ -14,9 +14,10 @@ use super::chars::{
 };
 use super::gap::Gap;
 use super::numbers::sign;
+use super::scan::{ascii_len, ideographs_len};
 
 /// The longest verbatim piece, in bytes. It bounds the cost of a replay.
-const MAX_VERBATIM: usize = 128;
+const MAX_VERBATIM: usize = 256;
 /// Normalisation buffers and sorts a run of marks; UAX #15 finds 30 enough for any real text.
 const MAX_MARKS: usize = 30;
 
@@ -42,23 +43,31 @@ pub(super) enum Piece {
 
 impl Original<'_> {
     /// The piece that starts at `at`, and its end. `None` at the end of the text.
-    #[inline]
+    #[inline(always)]
     pub(super) fn piece(self, at: usize) -> Option<(Piece, usize)> {
+        if let Some(piece) = self.plain_wrap(at) {
+            return Some((piece, at + 1));
+        }
         match self.verbatim_end(at) {
             end if end > at => Some((Piece::Verbatim, end)),
             _ => self.rewritten(at),
         }
     }
 
-    fn rewritten(self, at: usize) -> Option<(Piece, usize)> {
-        // Most of what is rewritten is a bare line break between two ASCII words.
-        if let Some(&[last, b'\n', next]) = self.text.as_bytes().get(at.wrapping_sub(1)..at + 2)
-            && last.is_ascii_graphic()
-            && last != b'-'
-            && next.is_ascii_graphic()
-        {
-            return Some((Piece::Char(' '), at + 1));
+    /// Most of what is rewritten is a bare line break, between two ASCII words or two ideographs.
+    #[inline]
+    fn plain_wrap(self, at: usize) -> Option<Piece> {
+        match self.text.as_bytes().split_at_checked(at)? {
+            ([.., b'!'..=b',' | b'.'..=b'~'], [b'\n', b'!'..=b'~', ..]) => Some(Piece::Char(' ')),
+            (
+                [.., 0xE5..=0xE9, _, _] | [.., 0xE4, 0xB8..=0xBF, _],
+                [b'\n', 0xE5..=0xE9, ..] | [b'\n', 0xE4, 0xB8..=0xBF, ..],
+            ) => Some(Piece::Gap(Gap::SPACE | Gap::NOTHING)),
+            _ => None,
         }
+    }
+
+    fn rewritten(self, at: usize) -> Option<(Piece, usize)> {
         let (before, rest) = self.text.split_at(at);
         let first = rest.chars().next()?;
         let (piece, len) = if is_dash(first) {
@@ -85,6 +94,9 @@ impl Original<'_> {
         out.extend(chars);
 
         let written = &out[start..];
+        if !self.ignore_case && written.is_ascii() {
+            return;
+        }
         if self.ignore_case && written.chars().any(|c| !caseless(c).eq([c])) {
             let written = out.split_off(start);
             out.extend(written.nfd().flat_map(caseless).nfc());
@@ -101,18 +113,16 @@ impl Original<'_> {
         let bytes = text.as_bytes();
         let mut end = start;
         // Only between two ASCII characters is a space sure to stay, and `ascii_len` takes those.
-        while bytes.get(end).is_some_and(|&byte| byte != b' ') {
-            let before = end;
-            if bytes[end].is_ascii() {
-                end += ascii_len(&bytes[end..]);
-            } else {
-                end += ideographs_len(&bytes[end..]);
-                let kept = text[end..].chars().next().filter(|&c| self.keeps(c));
-                end += kept.map_or(0, char::len_utf8);
-            }
-            if end == before {
-                break;
-            }
+        while let Some(&byte) = bytes.get(end) {
+            end += match byte {
+                ..=b' ' | b'-' => break,
+                ..0x80 => ascii_len(&bytes[end..]),
+                0xE5..=0xE9 => ideographs_len(&bytes[end..]),
+                _ => match text[end..].chars().next() {
+                    Some(c) if self.keeps(c) => c.len_utf8(),
+                    _ => break,
+                },
+            };
         }
         // The last character belongs with the marks that follow it.
         if end > start && next_mark(&self.text[end..]).is_some() {
@@ -122,10 +132,10 @@ impl Original<'_> {
         end
     }
 
-    /// Whether `c` is a non-ASCII character that folds to itself.
+    /// Whether `c`, which is not ASCII, folds to itself.
     #[inline]
     fn keeps(self, c: char) -> bool {
-        is_common_cjk(c) || (!c.is_ascii() && self.keeps_uncommon(c))
+        is_common_cjk(c) || self.keeps_uncommon(c)
     }
 
     fn keeps_uncommon(self, c: char) -> bool {
@@ -134,42 +144,6 @@ impl Original<'_> {
             && (c < '\u{300}' || is_nfc_quick(once(c)) == IsNormalized::Yes)
             && (!self.ignore_case || caseless(c).eq([c]))
     }
-}
-
-/// The length of the leading ASCII without control characters, hyphens, or a double or final space.
-#[inline]
-fn ascii_len(bytes: &[u8]) -> usize {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    // Sets the top bit of the first byte below `limit`; a borrow can only disturb later ones.
-    let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word;
-    let equal = |word: u64, byte: u8| word ^ (ONES * u64::from(byte));
-
-    let mut len = 0;
-    while let Some(&[a, b, c, d, e, f, g, h, next]) = bytes[len..].first_chunk() {
-        let word = u64::from_le_bytes([a, b, c, d, e, f, g, h]);
-        let shifted = word >> 8 | u64::from(next) << 56;
-        let double_space = below(equal(word, b' ') | equal(shifted, b' '), 1);
-        let stops = (word | below(word, b' ') | below(equal(word, b'-'), 1) | double_space) & ONES << 7;
-        if stops != 0 {
-            len += stops.trailing_zeros() as usize / 8;
-            break;
-        }
-        len += 8;
-    }
-    while let [b' '..=b',' | b'.'..=0x7F, ..] = bytes[len..]
-        && !bytes[len..].starts_with(b"  ")
-    {
-        len += 1;
-    }
-    len - usize::from(bytes[..len].ends_with(b" "))
-}
-
-/// The length of the leading run of U+4E00 to U+9FFF, told from the bytes without decoding them.
-#[inline]
-fn ideographs_len(bytes: &[u8]) -> usize {
-    let (triples, _) = bytes.as_chunks::<3>();
-    let is_ideograph = |&&[a, b, _]: &&[u8; 3]| matches!(u16::from_be_bytes([a, b]), 0xE4B8..=0xE9BF);
-    3 * triples.iter().take_while(is_ideograph).count()
 }
 
 /// How the `blanks` at `at` read, when they follow a dash.

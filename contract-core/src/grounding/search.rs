@@ -87,7 +87,8 @@ impl Iterator for Matches<'_> {
 pub(super) fn starts<'a>(original: Original<'a>, source: &'a Folded) -> impl Iterator<Item = usize> {
     let (text, mut tracer) = (original.text, Tracer::new(original, source));
     let may_start = move |start: usize| {
-        [false, true].into_iter().any(|signed| boundary::may_start(text, start, signed))
+        // A quote that opens with a sign may start at fewer places, and at no others.
+        boundary::may_start(text, start, false)
             // A quote's leading dash is not part of its needle.
             || text[..start].trim_end_matches(is_blank).ends_with(is_dash)
     };
@@ -183,19 +184,27 @@ impl Candidates {
     }
 }
 
-/// The longest needle for which `memmem` does not prepare a Two-Way search.
-const HEAD: usize = 32;
-/// Up to this many bytes, preparing that search takes about as long as running it.
+/// `memmem` takes time to prepare for each byte of a needle, and so many nearly always tell its place.
+const HEAD: usize = 16;
+/// Up to this many bytes, preparing a search takes about as long as running it.
 const SHORT_HAYSTACK: usize = 4096;
+/// After so many false heads the whole needle is sought, which keeps the time linear.
+const FALSE_HEADS: usize = 4;
 
-/// The first occurrence of `needle`. In a short haystack that is nearly always where its head first occurs.
+/// The first occurrence of `needle`.
 fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
-    if needle.len() <= HEAD || haystack.len() > SHORT_HAYSTACK {
-        return memmem::find(haystack, needle);
+    let mut from = 0;
+    if needle.len() > HEAD && haystack.len() <= SHORT_HAYSTACK {
+        let head = memmem::Finder::new(&needle[..HEAD]);
+        for _ in 0..FALSE_HEADS {
+            from += head.find(&haystack[from..])?;
+            if haystack[from..].starts_with(needle) {
+                return Some(from);
+            }
+            from += 1;
+        }
     }
-    let at = memmem::find(haystack, &needle[..HEAD])?;
-    let rest = &haystack[at..];
-    if rest.starts_with(needle) { Some(at) } else { Some(at + memmem::find(rest, needle)?) }
+    Some(from + memmem::find(&haystack[from..], needle)?)
 }
 
 /// The least shift at which `needle` agrees with itself, from Knuth, Morris and Pratt's table.

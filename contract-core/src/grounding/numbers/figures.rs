@@ -138,6 +138,9 @@ pub(super) fn is_common_fraction(text: &str) -> bool {
 }
 
 fn decimal(text: &str, mark: &dyn Fn() -> Mark) -> Option<Value> {
+    if text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Value::parse(text);
+    }
     Value::parse(&match (ungrouped(text, Mark::Point), ungrouped(text, Mark::Comma)) {
         (Some(point), Some(comma)) if point != comma && mark() == Mark::Comma => comma,
         (point, comma) => point.or(comma)?,

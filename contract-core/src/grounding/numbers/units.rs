@@ -4,17 +4,22 @@ use super::joints::is_space;
 use super::words::{power_of, split_word};
 use crate::grounding::chars::{is_blank, is_currency, shift};
 
-/// ISO 4217's codes, then other currencies in letters. Any three capitals would take in `VAT` and `SKU`.
-const CURRENCIES: &str = "AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BOB BRL BSD BTN \
+/// ISO 4217's codes in order, each with a space after it. Any three capitals would take in `VAT` and `SKU`.
+const CODES: &str = "AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BOB BRL BSD BTN \
     BWP BYN BZD CAD CDF CHF CLP CNY COP CRC CUP CVE CZK DJF DKK DOP DZD EGP ERN ETB EUR FJD FKP GBP GEL GHS GIP GMD \
     GNF GTQ GYD HKD HNL HRK HTG HUF IDR ILS INR IQD IRR ISK JMD JOD JPY KES KGS KHR KMF KPW KRW KWD KYD KZT LAK LBP \
     LKR LRD LSL LYD MAD MDL MGA MKD MMK MNT MOP MRU MUR MVR MWK MXN MYR MZN NAD NGN NIO NOK NPR NZD OMR PAB PEN PGK \
     PHP PKR PLN PYG QAR RON RSD RUB RWF SAR SBD SCR SDG SEK SGD SHP SLE SOS SRD SSP STN SVC SYP SZL THB TJS TMT TND \
-    TOP TRY TTD TWD TZS UAH UGX USD UYU UZS VES VND VUV WST XAF XCD XCG XOF XPF YER ZAR ZMW ZWG \
-    BTC ETH Fr Ft Kč Ksh R RM RMB Rp Rs Tk kr zł";
+    TOP TRY TTD TWD TZS UAH UGX USD UYU UZS VES VND VUV WST XAF XCD XCG XOF XPF YER ZAR ZMW ZWG ";
+const OTHER_CURRENCIES: [&str; 14] =
+    ["BTC", "ETH", "Fr", "Ft", "Kč", "Ksh", "R", "RM", "RMB", "Rp", "Rs", "Tk", "kr", "zł"];
 
 pub(in crate::grounding) fn is_currency_name(word: &str) -> bool {
-    (1..=3).contains(&word.len()) && CURRENCIES.split(' ').any(|known| known == word)
+    let is_code = match *word.as_bytes() {
+        [a @ b'A'..=b'Z', b, c] => CODES.as_bytes().as_chunks().0.binary_search(&[a, b, c, b' ']).is_ok(),
+        _ => false,
+    };
+    is_code || OTHER_CURRENCIES.contains(&word)
 }
 
 /// `text` after a leading currency, such as `€`, `R$`, `CHF` or `Rs.`.
@@ -89,4 +94,18 @@ pub(super) fn share(before: &str, after: &str) -> Option<i32> {
         return Some(-2);
     }
     after.starts_with('‰').then_some(-3)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{CODES, is_currency_name};
+
+    #[test]
+    fn every_code_is_found() {
+        assert!(CODES.split_whitespace().all(is_currency_name));
+        assert_eq!(
+            ["kr", "zł", "VAT", "usd", "US", ""].map(is_currency_name),
+            [true, true, false, false, false, false]
+        );
+    }
 }

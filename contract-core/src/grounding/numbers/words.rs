@@ -107,6 +107,9 @@ fn run_start(text: &str, mut at: usize) -> usize {
 
 /// Whether a cut falls inside a number in words.
 pub(in crate::grounding) fn splits(text: &str, at: usize) -> bool {
+    if !text[..at].trim_end_matches(is_blank).ends_with(|c: char| c.is_ascii_alphabetic() || c == ',' || is_hyphen(c)) {
+        return false;
+    }
     let following = next(text[at..].strip_prefix(',').unwrap_or(&text[at..]));
     if !following.is_some_and(|(word, _)| is_known(word) || position(&ORDINALS, word).is_some()) {
         return false;
