@@ -1,5 +1,6 @@
 //! The client, as a model for each of the four drivers.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::pin::Pin;
 use std::sync::Arc;
@@ -78,7 +79,7 @@ macro_rules! models {
     ($($client:ty),*) => {$(
         impl Model for $client {
             fn call(&mut self, request: &Request) -> Result<Reply, BoxError> {
-                Ok(runtime::wait(self.sender.call(request))??)
+                Ok(runtime::wait(self.sender.call(Cow::Borrowed(request)))??)
             }
 
             fn preflight(&self, request: &Request) -> Result<(), BoxError> {
@@ -90,7 +91,7 @@ macro_rules! models {
             type Future = Pin<Box<dyn Future<Output = Result<Reply, ProviderError>> + Send>>;
 
             fn call_async(&mut self, request: Request) -> Self::Future {
-                Box::pin(self.sender.call(&request))
+                Box::pin(self.sender.call(Cow::Owned(request)))
             }
 
             fn preflight(&self, request: &Request) -> Result<(), BoxError> {
@@ -103,7 +104,7 @@ macro_rules! models {
             type Deltas = Box<dyn Iterator<Item = Result<Delta, ProviderError>> + Send>;
 
             fn stream(&mut self, request: &Request) -> Self::Deltas {
-                let mut deltas = Some(Box::pin(self.sender.stream(request)));
+                let mut deltas = Some(Box::pin(self.sender.stream(request.clone())));
                 Box::new(std::iter::from_fn(move || {
                     let next = runtime::wait(deltas.as_mut()?.next()).unwrap_or_else(|error| Some(Err(error)));
                     deltas.take_if(|_| !matches!(next, Some(Ok(_))));
@@ -121,7 +122,7 @@ macro_rules! models {
             type Deltas = Deltas;
 
             fn stream_async(&mut self, request: Request) -> Deltas {
-                Box::pin(self.sender.stream(&request))
+                Box::pin(self.sender.stream(request))
             }
 
             fn preflight(&self, request: &Request) -> Result<(), BoxError> {

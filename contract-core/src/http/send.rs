@@ -1,5 +1,6 @@
 //! One call over HTTP. The blocking client runs these same futures.
 
+use std::borrow::Cow;
 use std::error::Error;
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -30,9 +31,9 @@ pub(super) struct Sender {
 }
 
 /// One call, through all its tries.
-struct Call {
+struct Call<'r> {
     sender: Sender,
-    request: Request,
+    request: Cow<'r, Request>,
     /// The client's, and those that the hook has given for this call.
     secrets: Mutex<Secrets>,
 }
@@ -51,7 +52,10 @@ impl Sender {
         Ok(Self { http: http.map_or_else(own, Ok)?, config, pause: Arc::default() })
     }
 
-    pub fn call(&self, request: &Request) -> impl Future<Output = Result<Reply, ProviderError>> + Send + use<> {
+    pub fn call<'r>(
+        &self,
+        request: Cow<'r, Request>,
+    ) -> impl Future<Output = Result<Reply, ProviderError>> + Send + use<'r> {
         let call = self.start(request);
         async move {
             let (call, Sender { config, pause, .. }) = (&call, &call.sender);
@@ -76,8 +80,8 @@ impl Sender {
     }
 
     /// Only the start of a stream is tried again: after that, its text has been shown.
-    pub fn stream(&self, request: &Request) -> impl Stream<Item = Result<Delta, ProviderError>> + Send + use<> {
-        let shared = Arc::new(self.start(request));
+    pub fn stream(&self, request: Request) -> impl Stream<Item = Result<Delta, ProviderError>> + Send + use<> {
+        let shared = Arc::new(self.start(Cow::Owned(request)));
         let call = Arc::clone(&shared);
         let begun = async move {
             let (call, Sender { config, pause, .. }) = (&*call, &call.sender);
@@ -96,15 +100,15 @@ impl Sender {
     }
 
     /// Also names the provider and the model on the attempt's span.
-    fn start(&self, request: &Request) -> Call {
+    fn start<'r>(&self, request: Cow<'r, Request>) -> Call<'r> {
         tracing::Span::current()
             .record("gen_ai.provider.name", self.config.wire.format.service().name)
             .record("gen_ai.request.model", &*self.config.wire.model);
-        Call { sender: self.clone(), request: request.clone(), secrets: Mutex::new(self.config.secrets.clone()) }
+        Call { sender: self.clone(), request, secrets: Mutex::new(self.config.secrets.clone()) }
     }
 }
 
-impl Call {
+impl Call<'_> {
     fn secrets(&self) -> MutexGuard<'_, Secrets> {
         self.secrets.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -57,6 +57,8 @@ fn vertex_project(variable: Variable) -> Result<String, ProviderError> {
     Ok(format!("/v1beta1/projects/{project}/locations/{location}"))
 }
 
+// A method that fell back on its default would lose what the format says.
+#[warn(clippy::missing_trait_methods)]
 impl Format for Cloud {
     fn name(&self) -> &'static str {
         self.format.name()
@@ -82,9 +84,17 @@ impl Format for Cloud {
         self.format.reply(body)
     }
 
+    fn error(&self, status: u16, body: &[u8]) -> ProviderError {
+        self.format.error(status, body)
+    }
+
     #[cfg(feature = "sse")]
     fn stream_decoder(&self) -> Option<Box<dyn StreamDecoder>> {
         self.format.stream_decoder()
+    }
+
+    fn headers(&self) -> &'static [(&'static str, &'static str)] {
+        self.format.headers()
     }
 
     fn service(&self) -> Service {

@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 use super::ProviderError;
 use super::error::ErrorCodes;
 use super::format::history::{RewriteCalls, add_call_ids, is_plain_id, update_native};
+use super::format::object::is_object;
 use super::format::reply::parse;
 use super::format::{Service, base64};
 use crate::model::{Call, Message, Usage};
@@ -42,7 +43,7 @@ pub const ERROR_CODES: ErrorCodes = ErrorCodes {
 /// Gives every call an id, a name that a tool could have, and an object as its arguments: they go as
 /// text, but llama.cpp, Ollama and vLLM parse them.
 pub fn mend_history(messages: &mut [Cow<'_, Message>], rewrite: RewriteCalls) {
-    let is_not_object = |call: &Call| call.object().is_none();
+    let is_not_object = |call: &Call| !is_object(&call.arguments);
     let is_misnamed = |call: &Call| !(1..=64).contains(&call.name.len()) || !is_plain_id(&call.name);
     // Results are matched to calls by name, so this comes before any name changes.
     add_call_ids(messages, rewrite);

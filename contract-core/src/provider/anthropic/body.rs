@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::NAME;
 use crate::model::{Call, Message, Part, ToolResult, Turn};
 use crate::provider::format::history::{is_blank, is_plain_id, mend_call_ids};
-use crate::provider::format::{Body, PDF, Plan, base64};
+use crate::provider::format::{Body, PDF, Plan, Said, base64};
 
 /// Stands for a message that has nothing in it.
 const EMPTY: &str = "(empty)";
@@ -76,7 +76,7 @@ pub fn write(mut plan: Plan<'_>) -> Body {
         if let (Some(mark), Some(block)) = (mark.as_ref().filter(|_| Some(place) == last_example), content.get_mut(0)) {
             block["cache_control"] = mark.clone();
         }
-        body.push(json!({ "role": role, "content": content }));
+        body.push(Said { role, content });
     }
     body
 }

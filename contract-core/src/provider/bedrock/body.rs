@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::NAME;
 use crate::model::{Call, Message, Part, ToolResult};
 use crate::provider::format::history::{is_blank, is_plain_id, mend_call_ids};
-use crate::provider::format::{Body, NamedSchema, Plan, base64};
+use crate::provider::format::{Body, NamedSchema, Plan, Said, base64};
 use crate::provider::{ErrorKind, ProviderError};
 
 /// Stands where the API demands text and there is none.
@@ -72,7 +72,7 @@ fn write_messages(plan: &Plan<'_>, body: &mut Body) -> Result<(), ProviderError>
                 if (plan.tools.is_empty() && !turn.calls.is_empty()) || !body.echo(turn) {
                     let said = (!is_blank(&turn.text)).then(|| text(&turn.text));
                     let content = said.into_iter().chain(turn.calls.iter().map(|made| call(plan, made)));
-                    body.push(json!({ "role": "assistant", "content": content.collect::<Value>() }));
+                    body.push(Said { role: "assistant", content: content.collect::<Value>() });
                 }
             }
         }
@@ -82,13 +82,13 @@ fn write_messages(plan: &Plan<'_>, body: &mut Body) -> Result<(), ProviderError>
     Ok(())
 }
 
-fn user_message(mut blocks: Vec<Value>, cache_point: Option<Value>) -> Value {
+fn user_message(mut blocks: Vec<Value>, cache_point: Option<Value>) -> Said<Vec<Value>> {
     let has = |kind: &str| blocks.iter().any(|block| block.get(kind).is_some());
     if blocks.is_empty() || (has("document") && !has("text")) {
         blocks.push(text(EMPTY));
     }
     blocks.extend(cache_point);
-    json!({ "role": "user", "content": blocks })
+    Said { role: "user", content: blocks }
 }
 
 fn text(text: &str) -> Value {

@@ -23,12 +23,8 @@ pub fn write(mut plan: Plan<'_>, server: &Chat) -> Result<Body, ProviderError> {
     match (&plan.output, server.output) {
         (None, _) => {}
         (Some(contract), Output::SchemaWithout(keywords)) => {
-            let strict = is_strict(contract, server);
-            let mut format =
-                json!({ "type": "json_schema", "json_schema": { "name": contract.name(), "strict": strict } });
-            format["json_schema"]["schema"] =
-                visit(contract, |schema| keywords.iter().for_each(|keyword| drop(schema.take(keyword))));
-            body.set("response_format", format);
+            let write = || response_format(contract, keywords, server);
+            body.set_written("response_format", contract.written((keywords, server.checks_strict), write));
         }
         (Some(contract), Output::Object) => {
             body.set("response_format", json!({ "type": "json_object" }));
@@ -40,24 +36,33 @@ pub fn write(mut plan: Plan<'_>, server: &Chat) -> Result<Body, ProviderError> {
         }
     }
     if !plan.tools.is_empty() {
-        let tools = plan.tools.iter().map(|tool| {
-            let mut function = tool.declaration("parameters");
-            if let (Output::SchemaWithout(keywords), Ok(schema)) =
-                (server.output, <&mut Schema>::try_from(&mut function["parameters"]))
-            {
-                RecursiveTransform(|schema: &mut Schema| put_in_words(schema, keywords)).transform(schema);
-            }
-            if server.takes("strict") {
-                function["strict"] = is_strict(tool, server).into();
-            }
-            json!({ "type": "function", "function": function })
-        });
-        body.set("tools", tools.collect::<Value>());
+        let settings = (server.output, server.takes("strict"), server.checks_strict);
+        let tools = Vec::from_iter(plan.tools.iter().map(|tool| tool.written(settings, || function(tool, server))));
+        body.set_written("tools", format!("[{}]", tools.join(",")).into());
         body.set("tool_choice", if plan.must_call { server.must_call } else { "auto" });
         body.set("parallel_tool_calls", server.takes("parallel_tool_calls").then_some(plan.parallel_calls));
     }
     messages::write(plan, server, &mut body)?;
     Ok(body)
+}
+
+fn response_format(contract: &NamedSchema<'_>, without: &[&str], server: &Chat) -> Value {
+    let schema = visit(contract, |schema| without.iter().for_each(|keyword| drop(schema.take(keyword))));
+    let named = json!({ "name": contract.name(), "strict": is_strict(contract, server), "schema": schema });
+    json!({ "type": "json_schema", "json_schema": named })
+}
+
+fn function(tool: &NamedSchema<'_>, server: &Chat) -> Value {
+    let mut function = tool.declaration("parameters");
+    if let (Output::SchemaWithout(keywords), Ok(schema)) =
+        (server.output, <&mut Schema>::try_from(&mut function["parameters"]))
+    {
+        RecursiveTransform(|schema: &mut Schema| put_in_words(schema, keywords)).transform(schema);
+    }
+    if server.takes("strict") {
+        function["strict"] = is_strict(tool, server).into();
+    }
+    json!({ "type": "function", "function": function })
 }
 
 fn is_strict(contract: &NamedSchema<'_>, server: &Chat) -> bool {

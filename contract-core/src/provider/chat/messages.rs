@@ -4,13 +4,14 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::slice::Iter;
 
-use serde_json::{Map, Value, json};
+use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::vendors::{Echo, Media};
-use super::{Chat, NAME};
-use crate::model::{Call, Message, Part, Turn};
+use super::vendors::Media;
+use super::{Chat, assistant};
+use crate::model::{Call, Message, Part};
 use crate::provider::format::history::update_native;
-use crate::provider::format::{Body, PDF, Plan};
+use crate::provider::format::{Body, PDF, Plan, Said};
 use crate::provider::openai::{data_url, mend_history};
 use crate::provider::{ErrorKind, ProviderError};
 
@@ -23,7 +24,7 @@ pub fn write(mut plan: Plan<'_>, server: &Chat, body: &mut Body) -> Result<(), P
     replace_ids(&mut plan.messages, server.takes_id);
     let cache = plan.cache && server.takes("cache_control");
     if let Some(system) = plan.system {
-        body.push(marked(json!({ "role": "system", "content": system }), cache));
+        body.push(Said { role: "system", content: Content::Text(system.into()).marked(cache) });
     }
     // Many chat templates insist that roles alternate, so adjacent user messages become one.
     let mut runs = plan.messages.chunk_by(|a, b| a.role() == "user" && b.role() == "user").peekable();
@@ -31,54 +32,62 @@ pub fn write(mut plan: Plan<'_>, server: &Chat, body: &mut Body) -> Result<(), P
         let next = runs.peek().and_then(|run| run.first()).map(|message| &**message);
         let cache = cache && next.is_none();
         match run.first().map(|message| &**message) {
-            Some(Message::Assistant(turn)) => {
-                let native = turn.native(NAME).and_then(|json| serde_json::from_str::<[Map<_, _>; 1]>(json).ok());
-                let native = native.map(|[message]| message);
-                let message = assistant(turn, native.as_ref(), server);
-                if message.as_object() != native.as_ref() || !body.echo(turn) {
-                    body.push(message);
-                }
-            }
+            Some(Message::Assistant(turn)) => assistant::write(turn, server, body),
             Some(Message::ToolResults(results)) => {
                 for (index, result) in results.iter().enumerate() {
-                    let message = json!({ "role": "tool", "tool_call_id": result.id, "content": result.content });
-                    body.push(marked(message, cache && index + 1 == results.len()));
+                    let content = Content::Text(Cow::from(&result.content)).marked(cache && index + 1 == results.len());
+                    body.push(ToolMessage { role: "tool", tool_call_id: &result.id, content });
                 }
                 if let (Some(words), Some(Message::User(_))) = (server.after_results, next) {
-                    body.push(json!({ "role": "assistant", "content": words }));
+                    body.push(Said { role: "assistant", content: words });
                 }
             }
             _ => {
                 let parts =
                     run.iter().flat_map(|message| if let Message::User(parts) = &**message { &parts[..] } else { &[] });
-                body.push(marked(user(parts, server)?, cache));
+                body.push(Said { role: "user", content: Content::of(parts, server)?.marked(cache) });
             }
         }
     }
     Ok(())
 }
 
-/// With `cache`, marks the end of a message as the end of what is to be cached. Only text takes the mark.
-fn marked(mut message: Value, cache: bool) -> Value {
-    if cache {
-        let content = &mut message["content"];
-        if content.as_str().is_some_and(|text| !text.is_empty()) {
-            *content = json!([{ "type": "text", "text": content.take() }]);
-        }
-        if let Some(part) = content.as_array_mut().into_iter().flatten().rfind(|part| part["type"] == "text") {
-            part["cache_control"] = json!({ "type": "ephemeral" });
-        }
-    }
-    message
+#[derive(Serialize)]
+struct ToolMessage<'a> {
+    role: &'static str,
+    tool_call_id: &'a str,
+    content: Content<'a>,
 }
 
-fn user<'p>(parts: impl Iterator<Item = &'p Part> + Clone, server: &Chat) -> Result<Value, ProviderError> {
-    // Not every server takes a list of parts.
-    let content = match parts.clone().map(Part::as_text).collect::<Option<Vec<_>>>() {
-        Some(texts) => texts.join("\n\n").into(),
-        None => parts.map(|each| part(each, server)).collect::<Result<Value, _>>()?,
-    };
-    Ok(json!({ "role": "user", "content": content }))
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Content<'a> {
+    Text(Cow<'a, str>),
+    Parts(Vec<Value>),
+}
+
+impl<'a> Content<'a> {
+    /// Not every server takes a list of parts, so text alone is joined.
+    fn of(parts: impl Iterator<Item = &'a Part> + Clone, server: &Chat) -> Result<Self, ProviderError> {
+        if parts.clone().any(|part| part.as_text().is_none()) {
+            return parts.map(|each| part(each, server)).collect::<Result<_, _>>().map(Self::Parts);
+        }
+        let texts = parts.filter_map(Part::as_text).map(Cow::Borrowed);
+        Ok(Self::Text(texts.reduce(|all, next| (all.into_owned() + "\n\n" + &*next).into()).unwrap_or_default()))
+    }
+
+    /// With `cache`, marks its end as the end of what is to be cached. Only text takes the mark.
+    fn marked(self, cache: bool) -> Self {
+        let mut parts = match self {
+            Self::Text(text) if cache && !text.is_empty() => vec![json!({ "type": "text", "text": text })],
+            Self::Parts(parts) if cache => parts,
+            unmarked => return unmarked,
+        };
+        if let Some(part) = parts.iter_mut().rfind(|part| part["type"] == "text") {
+            part["cache_control"] = json!({ "type": "ephemeral" });
+        }
+        Self::Parts(parts)
+    }
 }
 
 fn part(part: &Part, server: &Chat) -> Result<Value, ProviderError> {
@@ -100,33 +109,6 @@ fn part(part: &Part, server: &Chat) -> Result<Value, ProviderError> {
         (true, false) => json!({ "type": "file", "file": { "filename": "document.pdf", "file_data": url } }),
         (true, true) => json!({ "type": "document_url", "document_url": url }),
     })
-}
-
-/// The turn's text and calls, and as much of the message that it came as, `native`, as the server takes back.
-fn assistant(turn: &Turn, native: Option<&Map<String, Value>>, server: &Chat) -> Value {
-    let mut message = json!({ "role": "assistant", "content": turn.text });
-    if !turn.calls.is_empty() {
-        let call = |call: &Call| json!({ "id": call.id, "type": "function", "function": { "name": call.name, "arguments": call.arguments } });
-        message["tool_calls"] = turn.calls.iter().map(call).collect();
-        if let Some(key) = server.beside_calls {
-            message[key] = "".into();
-        }
-    }
-    for (key, value) in native.into_iter().flatten() {
-        let is_taken = match server.echo {
-            Echo::Only(keys) => keys.contains(&&**key),
-            Echo::AllBut(keys) => !keys.contains(&&**key),
-        };
-        let goes_back = match value {
-            Value::Null => key == "content" && !turn.calls.is_empty(),
-            Value::Array(items) if items.is_empty() => false,
-            _ => is_taken,
-        };
-        if goes_back {
-            message[key] = value.clone();
-        }
-    }
-    message
 }
 
 /// Gives a call whose id the server would refuse, and its result, one of nine letters and digits.

@@ -3,6 +3,7 @@
 //! Start at the `Format` below. `body` writes a request, `reply` reads a response, and `stream` its events.
 //! `vendors` has what differs from server to server.
 
+mod assistant;
 mod body;
 #[cfg(feature = "sse")]
 mod calls;

@@ -34,7 +34,7 @@ pub struct Chat {
 }
 
 /// The `response_format` that a server takes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Output {
     /// `json_schema`, less these keywords. The prompt states them.
     SchemaWithout(&'static [&'static str]),

@@ -19,6 +19,7 @@ use schemars::Schema;
 use serde_json::Value;
 
 use crate::exchange::Definition;
+use crate::schema::cache::Memo;
 use budget::check_request;
 use rewrite::{Purpose, Target};
 
@@ -65,6 +66,8 @@ pub struct Adapted {
     /// Whether some object has an `order(...)`.
     ordered: bool,
     counts: budget::Counts,
+    /// What formats have written from the schema.
+    pub(crate) memo: Arc<Memo>,
 }
 
 /// A keyword that the provider does not enforce. It is in the description instead, unless it only

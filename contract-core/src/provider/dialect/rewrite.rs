@@ -49,7 +49,15 @@ pub fn adapt(target: Target, full: &Schema, spare_unions: Option<&mut usize>) ->
     if !strict && let Some(branches) = schema.take("anyOf") {
         schema.note(&format!("Must match one of {branches}."));
     }
-    Ok(Adapted { schema, moved: rewrite.moved, wrapped: false, strict, ordered: rewrite.ordered, counts })
+    Ok(Adapted {
+        schema,
+        moved: rewrite.moved,
+        wrapped: false,
+        strict,
+        ordered: rewrite.ordered,
+        counts,
+        memo: Default::default(),
+    })
 }
 
 struct Rewrite<'s> {

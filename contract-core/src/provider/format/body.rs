@@ -1,5 +1,7 @@
 //! The JSON body of a request.
 
+use std::sync::Arc;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -12,24 +14,21 @@ use crate::model::{Options, Turn};
 #[must_use]
 pub struct Body {
     fields: Map<String, Value>,
+    /// Fields that are JSON text already.
+    written: Vec<(&'static str, Arc<str>)>,
     format: &'static str,
     turns_key: &'static str,
-    turns: Vec<Piece>,
-}
-
-/// A provider's own turns stay text, so that they go back byte for byte.
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Piece {
-    Built(Value),
-    Echoed(Box<RawValue>),
-    List(Vec<Piece>),
+    /// JSON text, with commas between. A history is long, and a provider's own turns must go back byte for byte.
+    turns: Vec<u8>,
+    /// Why a turn could not be written.
+    error: Option<serde_json::Error>,
 }
 
 impl Body {
     /// An empty body for the format of this [name](super::Format::name), with its turns under `turns_key`.
     pub fn new(format: &'static str, turns_key: &'static str) -> Self {
-        Self { fields: Map::new(), format, turns_key, turns: Vec::new() }
+        let turns = Vec::with_capacity(1000);
+        Self { fields: Map::new(), written: Vec::new(), format, turns_key, turns, error: None }
     }
 
     /// Sets a field, unless `value` is null.
@@ -37,28 +36,69 @@ impl Body {
         self.fields.extend(Some(value.into()).filter(|value| !value.is_null()).map(|value| (key.to_owned(), value)));
     }
 
-    /// Adds a turn.
-    pub fn push(&mut self, turn: Value) {
-        self.turns.push(Piece::Built(turn));
+    /// Sets a field to a value that is JSON text already.
+    pub(crate) fn set_written(&mut self, key: &'static str, json: Arc<str>) {
+        self.written.push((key, json));
+    }
+
+    /// Adds a turn. If it cannot be written as JSON, the request fails.
+    pub fn push(&mut self, turn: impl Serialize) {
+        if !self.turns.is_empty() {
+            self.turns.push(b',');
+        }
+        if let Err(error) = serde_json::to_writer(&mut self.turns, &turn) {
+            self.error.get_or_insert(error);
+        }
     }
 
     /// Adds the model's turn byte for byte, signatures included, if this format kept it as a JSON array of
     /// turns with [`Reply::with_native`](crate::Reply::with_native). If this gives `false`,
     /// [`push`](Self::push) a turn made from its text and calls.
     pub fn echo(&mut self, turn: &Turn) -> bool {
-        let pieces = turn.native(self.format).and_then(|json| serde_json::from_str::<Vec<Box<RawValue>>>(json).ok());
-        pieces.map(|pieces| self.turns.extend(pieces.into_iter().map(Piece::Echoed))).is_some()
+        let pieces = turn.native(self.format).and_then(|json| serde_json::from_str::<Vec<&RawValue>>(json).ok());
+        pieces.map(|pieces| pieces.into_iter().for_each(|piece| self.push(piece))).is_some()
     }
 
-    pub(crate) fn finish(mut self, options: [&Options; 2]) -> serde_json::Result<String> {
-        options.iter().for_each(|options| options.apply(&mut self.fields));
-        let turns =
-            (!self.fields.contains_key(self.turns_key)).then(|| (self.turns_key.to_owned(), Piece::List(self.turns)));
-        let fields = self.fields.into_iter().map(|(key, value)| (key, Piece::Built(value)));
-        let mut text = Vec::with_capacity(4096);
-        serde::Serializer::collect_map(&mut serde_json::Serializer::new(&mut text), fields.chain(turns))?;
+    pub(crate) fn finish(self, options: [&Options; 2]) -> serde_json::Result<String> {
+        let Self { mut fields, mut written, turns_key, turns, error, .. } = self;
+        error.map_or(Ok(()), Err)?;
+        let has_option = |key| options.iter().any(|options| options.0.contains_key(key));
+        for (key, json) in written.extract_if(.., |(key, _)| has_option(*key)) {
+            fields.insert(key.to_owned(), serde_json::from_str(&json)?);
+        }
+        options.iter().for_each(|options| options.apply(&mut fields));
+
+        let size = 1000 + turns.len() + written.iter().map(|(_, json)| json.len()).sum::<usize>();
+        let mut text = Vec::with_capacity(size);
+        serde_json::to_writer(&mut text, &fields)?;
+        for (key, json) in written {
+            add_member(&mut text, key, &[json.as_bytes()])?;
+        }
+        if !fields.contains_key(turns_key) {
+            add_member(&mut text, turns_key, &[b"[", &turns, b"]"])?;
+        }
         String::from_utf8(text).map_err(serde::ser::Error::custom)
     }
+}
+
+/// Adds a member to the text of an `object`. Its `value` is JSON text, in parts.
+fn add_member(object: &mut Vec<u8>, key: &str, value: &[&[u8]]) -> serde_json::Result<()> {
+    object.pop();
+    if object != b"{" {
+        object.push(b',');
+    }
+    serde_json::to_writer(&mut *object, key)?;
+    object.push(b':');
+    value.iter().for_each(|part| object.extend_from_slice(part));
+    object.push(b'}');
+    Ok(())
+}
+
+/// A turn, in the shape that most formats give it.
+#[derive(Serialize)]
+pub struct Said<C> {
+    pub role: &'static str,
+    pub content: C,
 }
 
 pub fn base64(data: &[u8]) -> String {

@@ -1,7 +1,7 @@
 //! Helpers for mending a history where a provider would refuse what a caller or another provider put there.
 
 use std::borrow::Cow;
-use std::collections::{HashSet, VecDeque};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::slice::Iter;
 
 use serde_json::Value;
@@ -28,6 +28,9 @@ pub fn add_call_ids(messages: &mut [Cow<'_, Message>], rewrite: RewriteCalls) {
 /// As [`add_call_ids`], and also where an id is not legal. Each result follows its call. A new id depends only on
 /// the turns before it, so a history that grows keeps its start.
 pub fn mend_call_ids(messages: &mut [Cow<'_, Message>], is_legal: fn(&str) -> bool, rewrite: RewriteCalls) {
+    if has_sound_ids(messages, is_legal) {
+        return;
+    }
     // Some chat templates insist on nine letters or digits.
     let mut fresh = (0u64..).map(|number| format!("call{number:05}"));
     let (mut taken, mut unanswered) = (HashSet::new(), VecDeque::<Renamed>::new());
@@ -59,6 +62,18 @@ pub fn mend_call_ids(messages: &mut [Cow<'_, Message>], is_legal: fn(&str) -> bo
             }
         }
     }
+}
+
+/// Whether each call has a legal id of its own, and each result has an id.
+fn has_sound_ids(messages: &[Cow<'_, Message>], is_legal: fn(&str) -> bool) -> bool {
+    let mut taken = BTreeSet::new();
+    messages.iter().all(|message| match &**message {
+        Message::User(_) => true,
+        Message::Assistant(turn) => {
+            turn.calls.iter().all(|Call { id, .. }| !id.is_empty() && is_legal(id) && taken.insert(id))
+        }
+        Message::ToolResults(results) => results.iter().all(|result| !result.id.is_empty()),
+    })
 }
 
 /// A call's id in the history, and as it is sent.

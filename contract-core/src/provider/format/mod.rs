@@ -5,6 +5,7 @@
 
 mod body;
 pub(super) mod history;
+pub(super) mod object;
 pub(super) mod plan;
 pub(super) mod reply;
 mod service;
@@ -18,7 +19,7 @@ use std::panic::RefUnwindSafe;
 use super::{Dialect, Mode, ProviderError};
 use crate::model::Reply;
 pub use body::Body;
-pub(super) use body::{PDF, base64};
+pub(super) use body::{PDF, Said, base64};
 pub(crate) use plan::AnswerForm;
 pub use plan::{NamedSchema, Plan};
 pub use service::{Service, Variable};

@@ -113,6 +113,14 @@ impl NamedSchema<'_> {
         self.adapted.is_strict()
     }
 
+    /// The text of what `write` makes of this. It is kept with the schema, so `settings` must hold all else that it reads.
+    pub(crate) fn written<K>(&self, settings: K, write: impl FnOnce() -> Value) -> Arc<str>
+    where
+        K: PartialEq + Send + Sync + 'static,
+    {
+        self.adapted.memo.get_or_insert((self.definition.name.clone(), settings), || write().to_string().into())
+    }
+
     /// As a tool: an object with `name`, any `description`, and the rest of the schema under `key`.
     pub fn declaration(&self, key: &str) -> Value {
         let (mut schema, mut tool) = (self.schema(), json!({ "name": self.name() }));

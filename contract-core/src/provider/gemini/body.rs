@@ -1,5 +1,6 @@
 //! Writing a request.
 
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::NAME;
@@ -8,6 +9,12 @@ use crate::provider::format::{Body, PDF, Plan, base64};
 
 /// Google's stand-in for the signature of a call that Gemini did not make: `skip_thought_signature_validator`.
 const NO_SIGNATURE: &str = "c2tpcF90aG91Z2h0X3NpZ25hdHVyZV92YWxpZGF0b3I=";
+
+#[derive(Serialize)]
+struct Content {
+    role: &'static str,
+    parts: Value,
+}
 
 pub fn write(plan: Plan<'_>) -> Body {
     let mut body = Body::new(NAME, "contents");
@@ -48,7 +55,7 @@ pub fn write(plan: Plan<'_>) -> Body {
             }
             Message::ToolResults(results) => ("user", results.iter().map(result).collect()),
         };
-        body.push(json!({ "role": role, "parts": parts }));
+        body.push(Content { role, parts });
     }
     body
 }
