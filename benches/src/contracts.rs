@@ -1,4 +1,4 @@
-//! Four contracts, each with the same rules for serde and garde. Where garde has a cheaper, looser
+//! Contracts, each with the same rules for serde and garde. Where garde has a cheaper, looser
 //! form of a rule (bytes for characters, no test for blank text, no key order), it gets that one.
 
 use std::collections::{BTreeMap, HashMap};
@@ -136,4 +136,135 @@ pub struct Topic {
     #[garde(range(min = 1, max = 5))]
     pub score: u8,
     pub mentions: BTreeMap<String, u32>,
+}
+
+#[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[contract(own_rules_only)]
+#[serde(deny_unknown_fields)]
+#[garde(allow_unvalidated)]
+pub struct Audit {
+    #[contract(non_empty)]
+    #[garde(length(min = 1))]
+    pub summary: String,
+    #[garde(dive)]
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[contract(own_rules_only)]
+#[serde(deny_unknown_fields)]
+#[garde(allow_unvalidated)]
+pub struct Finding {
+    #[contract(non_empty)]
+    #[garde(length(min = 1))]
+    pub title: String,
+    pub severity: Severity,
+    #[contract(range(min = 0, max = 1))]
+    #[garde(range(min = 0.0, max = 1.0))]
+    pub confidence: f64,
+    pub suggestion: Option<String>,
+}
+
+#[derive(Debug, PartialEq, Contract, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    Low,
+    Medium,
+    High,
+    Critical,
+}
+
+#[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[contract(own_rules_only)]
+#[serde(deny_unknown_fields)]
+#[garde(allow_unvalidated)]
+pub struct Triage {
+    pub queue: Queue,
+    #[contract(range(min = 1, max = 4))]
+    #[garde(range(min = 1, max = 4))]
+    pub priority: u8,
+    pub needs_human: bool,
+    #[contract(length(max = 5))]
+    #[garde(length(max = 5))]
+    pub tags: Vec<String>,
+}
+
+#[derive(Debug, PartialEq, Contract, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Queue {
+    Billing,
+    Shipping,
+    TechnicalSupport,
+    AccountAccess,
+    Other,
+}
+
+#[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[contract(own_rules_only)]
+#[serde(deny_unknown_fields)]
+#[garde(allow_unvalidated)]
+pub struct Patch {
+    #[contract(non_empty)]
+    #[garde(length(min = 1))]
+    pub explanation: String,
+    #[contract(non_empty)]
+    #[garde(length(min = 1), dive)]
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[contract(own_rules_only)]
+#[serde(deny_unknown_fields)]
+#[garde(allow_unvalidated)]
+pub struct Edit {
+    #[contract(non_empty)]
+    #[garde(length(min = 1))]
+    pub path: String,
+    #[contract(range(min = 1))]
+    #[garde(range(min = 1))]
+    pub start_line: u32,
+    pub old_text: String,
+    pub new_text: String,
+}
+
+/// Kept out of profiling, so that it shows whether a gain carries over to other types.
+#[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[contract(own_rules_only)]
+#[serde(deny_unknown_fields)]
+#[garde(allow_unvalidated)]
+pub struct Recipe {
+    #[contract(non_empty)]
+    #[garde(length(min = 1))]
+    pub name: String,
+    #[contract(range(min = 1, max = 50))]
+    #[garde(range(min = 1, max = 50))]
+    pub servings: u8,
+    #[garde(dive)]
+    pub ingredients: Vec<Ingredient>,
+    #[contract(non_empty)]
+    #[garde(length(min = 1))]
+    pub instructions: Vec<String>,
+}
+
+#[derive(Debug, PartialEq, Contract, Deserialize, Validate)]
+#[contract(own_rules_only)]
+#[serde(deny_unknown_fields)]
+#[garde(allow_unvalidated)]
+pub struct Ingredient {
+    #[contract(non_empty)]
+    #[garde(length(min = 1))]
+    pub item: String,
+    #[contract(range(min = 0))]
+    #[garde(range(min = 0.0))]
+    pub amount: f32,
+    pub unit: Option<Unit>,
+}
+
+#[derive(Debug, PartialEq, Contract, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Unit {
+    Gram,
+    Millilitre,
+    Teaspoon,
+    Cup,
 }

@@ -7,7 +7,7 @@ use contract_core::{Contract, Decode};
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
 
-use crate::contracts::{Invoice, Plan, Review, Survey};
+use crate::contracts::{Audit, Invoice, Patch, Plan, Recipe, Review, Survey, Triage};
 
 /// What every contender needs of a type.
 pub trait Subject:
@@ -34,7 +34,6 @@ pub fn seeded() -> Rng {
 /// Calls `visit` with each case.
 pub fn each(visit: &mut impl Visit) {
     let rng = &mut seeded();
-    let (compact, indented) = (|value: Value| value.to_string(), |value: Value| format!("{value:#}"));
     visit.case::<Review>("flat, 100 B", &pool(POOL / 100, || compact(review(rng, 30, PLAIN))));
     visit.case::<Review>(
         "flat, 100 B, keys out of order",
@@ -57,6 +56,29 @@ pub fn each(visit: &mut impl Visit) {
     visit.case::<Plan>("tagged enums, 200 KB", &pool(2, || compact(plan(rng, 4600))));
     visit.case::<Survey>("maps, 3 KB indented", &pool(POOL / 3000, || indented(survey(rng, 18))));
     visit.case::<Survey>("maps, 200 KB", &pool(2, || compact(survey(rng, 2000))));
+}
+
+/// Calls `visit` with each case of a second set: the replies of everyday tasks.
+pub fn each_task(visit: &mut impl Visit) {
+    let rng = &mut seeded();
+    visit.case::<Audit>("findings, 200 B", &pool(POOL / 200, || compact(audit(rng, 1, PLAIN))));
+    visit.case::<Audit>("findings, 200 B, escapes", &pool(POOL / 200, || compact(audit(rng, 1, MIXED))));
+    visit.case::<Audit>("findings, 4 KB indented", &pool(POOL / 4000, || indented(audit(rng, 20, PLAIN))));
+    visit.case::<Audit>("findings, 3 KB, escapes", &pool(POOL / 3000, || compact(audit(rng, 20, MIXED))));
+    visit.case::<Audit>("findings, 150 KB", &pool(2, || compact(audit(rng, 1000, PLAIN))));
+    visit.case::<Triage>("labels, 80 B", &pool(POOL / 80, || compact(triage(rng))));
+    visit.case::<Patch>("code edits, 400 B", &pool(POOL / 400, || compact(patch(rng, 1))));
+    visit.case::<Patch>("code edits, 10 KB indented", &pool(POOL / 10_000, || indented(patch(rng, 30))));
+    visit.case::<Recipe>("recipe, 300 B", &pool(POOL / 300, || compact(recipe(rng, 2, PLAIN))));
+    visit.case::<Recipe>("recipe, 2 KB indented, escapes", &pool(POOL / 2000, || indented(recipe(rng, 12, MIXED))));
+}
+
+fn compact(value: Value) -> String {
+    value.to_string()
+}
+
+fn indented(value: Value) -> String {
+    format!("{value:#}")
 }
 
 fn pool(size: usize, reply: impl FnMut() -> String) -> Vec<String> {
@@ -88,6 +110,8 @@ const PLAIN: &str = "the deck span is within limits and load tables show a margi
     drawing omits drainage details so reviewers should confirm steel grade before approval";
 const MIXED: &str = "die Brücke trägt größere Lasten als vorgesehen und der Träger ist für Fußgänger geprüft aber es fehlen \
     noch Angaben zur Entwässerung im Plan \"Süd\" sowie Maße.\n siehe Anhang 橋梁 – mit Prüfung";
+const CODE: &str = "let total = items.len();\n if total == 0 {\n\t return Err(\"empty\".into());\n }\n for item in &items \
+    println!(\"{item}\\n\");\n // match self.state => Ok(())\n";
 
 fn words(rng: &mut Rng, bytes: usize, from: &str) -> String {
     let words: Vec<_> = from.split(' ').collect();
@@ -150,6 +174,55 @@ fn survey(rng: &mut Rng, topics: usize) -> Value {
         |n| (format!("{}-{n}", words(rng, 6, PLAIN)), json!({ "score": rng.u8(1..=5), "mentions": counts(rng, 3) }));
     let all: Map<_, _> = (0..topics).map(topic).collect();
     json!({ "topics": all, "totals": counts(rng, topics) })
+}
+
+fn audit(rng: &mut Rng, findings: usize, from: &str) -> Value {
+    let mut finding = || {
+        json!({
+            "title": words(rng, 30, from),
+            "severity": rng.choice(["low", "medium", "high", "critical"]),
+            "confidence": f64::from(rng.u8(..=100)) / 100.0,
+            "suggestion": rng.bool().then(|| words(rng, 60, from)),
+        })
+    };
+    let findings: Vec<_> = (0..findings).map(|_| finding()).collect();
+    json!({ "summary": words(rng, (50 * findings.len()).min(400), from), "findings": findings })
+}
+
+fn triage(rng: &mut Rng) -> Value {
+    json!({
+        "queue": rng.choice(["billing", "shipping", "technical_support", "account_access", "other"]),
+        "priority": rng.u8(1..=4),
+        "needs_human": rng.bool(),
+        "tags": (0..rng.u8(..4)).map(|_| words(rng, 0, PLAIN)).collect::<Value>(),
+    })
+}
+
+fn patch(rng: &mut Rng, edits: usize) -> Value {
+    let mut edit = || {
+        let (old, new) = (rng.usize(10..150), rng.usize(10..250));
+        json!({
+            "path": format!("src/{}.rs", words(rng, 0, PLAIN)),
+            "start_line": rng.u32(1..2000),
+            "old_text": words(rng, old, CODE),
+            "new_text": words(rng, new, CODE),
+        })
+    };
+    let edits: Vec<_> = (0..edits).map(|_| edit()).collect();
+    json!({ "explanation": words(rng, 80, PLAIN), "edits": edits })
+}
+
+fn recipe(rng: &mut Rng, size: usize, from: &str) -> Value {
+    let mut ingredient = || {
+        json!({
+            "item": words(rng, 8, from),
+            "amount": f64::from(rng.u16(1..2000)) / 4.0,
+            "unit": rng.choice([Some("gram"), Some("millilitre"), Some("teaspoon"), Some("cup"), None]),
+        })
+    };
+    let ingredients: Vec<_> = (0..size).map(|_| ingredient()).collect();
+    let instructions: Vec<_> = (0..size).map(|_| words(rng, 60, from)).collect();
+    json!({ "name": words(rng, 15, from), "servings": rng.u8(1..9), "ingredients": ingredients, "instructions": instructions })
 }
 
 fn shuffled(value: Value, rng: &mut Rng) -> Value {

@@ -22,11 +22,17 @@ impl Visit for Ratios {
     }
 }
 
-fn main() {
+fn table(cases: fn(&mut Ratios)) {
     println!(
         "| Reply | contract | serde_json + garde | sonic-rs + garde | Against the faster |\n|---|---:|---:|---:|---:|"
     );
     let mut ratios = Ratios(Vec::new());
-    replies::each(&mut ratios);
+    cases(&mut ratios);
     println!("\nGeometric mean {:.2}×, least {:.2}×.", geometric_mean(&ratios.0), least(&ratios.0));
+}
+
+fn main() {
+    table(replies::each);
+    println!();
+    table(replies::each_task);
 }
