@@ -218,3 +218,19 @@ fn a_custom_of_gardes_may_look_at_other_fields() {
         ["rule /1"]
     );
 }
+
+#[test]
+fn generic_code_can_call_gardes_validate_on_a_contract() {
+    fn passes<T: contract_core::ContextFree + garde::Validate<Context = ()>>(raw: &str) -> bool {
+        T::check(raw, "stop").is_ok_and(|value| value.validate().is_ok())
+    }
+
+    #[derive(Contract, garde::Validate)]
+    struct Rating {
+        #[garde(range(max = 5))]
+        stars: u8,
+    }
+
+    assert!(passes::<Rating>(r#"{"stars": 4}"#));
+    assert!(!passes::<Rating>(r#"{"stars": 6}"#));
+}

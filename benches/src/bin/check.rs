@@ -11,7 +11,7 @@ impl Visit for Ratios {
         if std::env::args().nth(1).is_some_and(|part| !name.contains(&part)) {
             return;
         }
-        let validated = |value: T| garde::Validate::validate(&value).map(|()| value).unwrap();
+        let validated = |value: T| value.validate().map(|()| value).unwrap();
         let ours = |text: &str| T::check(text, std::hint::black_box("end_turn")).unwrap();
         let serde = |text: &str| validated(serde_json::from_str(text).unwrap());
         let sonic = |text: &str| validated(sonic_rs::from_str(text).unwrap());

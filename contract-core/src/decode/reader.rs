@@ -110,7 +110,7 @@ impl<T: Decode<C>, C: ?Sized> Reader<C> for Plain<T> {
     }
 
     fn validate(&self, value: &T, cursor: &mut Cursor<'_>, ctx: &C) {
-        value.validate(cursor, ctx);
+        value.hold_to_rules(cursor, ctx);
     }
 }
 

@@ -62,7 +62,7 @@ pub trait Decode<C: ?Sized = ()>: Sized + 'static {
 
     /// Holds a value that was not read from the reply, such as a default, to the type's rules.
     #[doc(hidden)]
-    fn validate(&self, _cursor: &mut Cursor<'_>, _ctx: &C) {}
+    fn hold_to_rules(&self, _cursor: &mut Cursor<'_>, _ctx: &C) {}
 
     /// What a partial view shows of a string that is still arriving.
     #[doc(hidden)]

@@ -99,7 +99,7 @@ fn assemble(head: &Head<'_>, impls: &Impls, parts: Parts) -> TokenStream {
                     __walk.named::<Self>(#name, #doc, &mut |__walk| { #describe })
                 }
 
-                fn validate(&self, __cursor: &mut __p::Cursor<'_>, __ctx: &#context) {
+                fn hold_to_rules(&self, __cursor: &mut __p::Cursor<'_>, __ctx: &#context) {
                     #own
                     #validate
                 }

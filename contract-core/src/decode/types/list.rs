@@ -116,7 +116,7 @@ macro_rules! collection {
                 Self::describe_all(T::describe(walk, ctx), walk, ctx)
             }
 
-            fn validate(&self, cursor: &mut Cursor<'_>, ctx: &C) {
+            fn hold_to_rules(&self, cursor: &mut Cursor<'_>, ctx: &C) {
                 self.validate_all(&Plain::NEW, cursor, ctx);
             }
         }

@@ -42,7 +42,7 @@ fn read_key<K: MapKey + Decode<C>, C: ?Sized>(cursor: &mut Cursor<'_>, ctx: &C, 
         _ => text == "0",
     };
     match plain.then(|| K::from_digits(&text)) {
-        Some(Some(key)) => return cursor.validating(at.into(), |cursor| key.validate(cursor, ctx)).then_some(key),
+        Some(Some(key)) => return cursor.validating(at.into(), |cursor| key.hold_to_rules(cursor, ctx)).then_some(key),
         Some(None) => cursor.expected(at, Code::OutOfRange, "a key within the range of its integer type"),
         None => cursor.expected(at, Code::Format, "a key that is an integer in plain digits"),
     }
@@ -135,7 +135,7 @@ macro_rules! maps {
 
             fn validate_all<R: Reader<C, Value = T>>(&self, item: &R, cursor: &mut Cursor<'_>, ctx: &C) {
                 for (key, value) in self {
-                    key.validate(cursor, ctx);
+                    key.hold_to_rules(cursor, ctx);
                     item.validate(value, cursor, ctx);
                 }
             }

@@ -86,7 +86,7 @@ impl<T: Decode<C>, C: ?Sized> Decode<C> for Result<T, Rejection> {
         T::describe(walk, ctx)
     }
 
-    fn validate(&self, cursor: &mut Cursor<'_>, ctx: &C) {
+    fn hold_to_rules(&self, cursor: &mut Cursor<'_>, ctx: &C) {
         Contained(Plain::NEW).validate(self, cursor, ctx);
     }
 

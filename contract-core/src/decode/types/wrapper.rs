@@ -45,7 +45,7 @@ impl<T: Decode<C>, C: ?Sized> Decode<C> for Option<T> {
         Nullable(Plain::<T>::NEW).describe(walk, ctx)
     }
 
-    fn validate(&self, cursor: &mut Cursor<'_>, ctx: &C) {
+    fn hold_to_rules(&self, cursor: &mut Cursor<'_>, ctx: &C) {
         Nullable(Plain::NEW).validate(self, cursor, ctx);
     }
 
@@ -90,8 +90,8 @@ macro_rules! pointers {
                 T::describe(walk, ctx)
             }
 
-            fn validate(&self, cursor: &mut Cursor<'_>, ctx: &C) {
-                T::validate(self, cursor, ctx);
+            fn hold_to_rules(&self, cursor: &mut Cursor<'_>, ctx: &C) {
+                T::hold_to_rules(self, cursor, ctx);
             }
 
             fn from_text_so_far(text: String) -> Option<Self> {
@@ -135,8 +135,8 @@ macro_rules! tuples {
                 tuple([$($T::describe(walk, ctx)),*])
             }
 
-            fn validate(&self, cursor: &mut Cursor<'_>, ctx: &C) {
-                $(self.$index.validate(cursor, ctx);)*
+            fn hold_to_rules(&self, cursor: &mut Cursor<'_>, ctx: &C) {
+                $(self.$index.hold_to_rules(cursor, ctx);)*
             }
         }
     )*};
