@@ -181,3 +181,22 @@ fn strings_of_any_mix_and_length_are_read_as_serde_json_reads_them() {
         assert_eq!(Vec::<String>::check(&raw, "stop").unwrap(), serde_json::from_str::<Vec<String>>(&raw).unwrap());
     }
 }
+
+/// Text is scanned in blocks, so each kind of escape is moved across their edges.
+#[test]
+fn strings_and_the_paths_after_them_are_right_at_every_offset() {
+    use std::collections::BTreeMap;
+
+    let pieces = [r#"\""#, r"\\", r#"\\\"]"#, r"\\\\", r"\n,{", r"\u00e9\ud83d\ude00\n", "é[", r#"\t橋\"}"#];
+    for (piece, before, after) in pieces.iter().flat_map(|piece| (0..270).map(move |n| (piece, n, n * 7 % 150))) {
+        let string = format!(r#""{}{piece}{}{piece}""#, ",".repeat(before), "]".repeat(after));
+        let text: String = serde_json::from_str(&string).unwrap();
+        assert_eq!(Vec::<String>::check(&format!("[{string},{string}]"), "stop").unwrap(), [&*text; 2]);
+
+        let reply = format!("{{\"a\": [{string}, 1],\n  {string}: [{string}, {string}, 2]}}");
+        let rejection = BTreeMap::<String, Vec<String>>::check(&reply, "stop").unwrap_err();
+        let paths: Vec<_> = rejection.faults().iter().map(|fault| fault.path().clone()).collect();
+        let at = |key, index| contract_core::Path::root().key(key).index(index);
+        assert_eq!(paths, [at("a", 1), at(&text, 2)], "{reply}");
+    }
+}

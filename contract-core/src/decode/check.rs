@@ -3,7 +3,7 @@
 use super::cursor::{Cursor, Mark};
 use super::{Limits, halt, hints};
 use crate::json::Locator;
-use crate::report::{Code, Fault, Kind, Path, Rejection, Stop};
+use crate::report::{Code, Fault, Kind, Path, Rejection, Segment, Stop};
 
 /// The only way from a reply's text to a value.
 #[inline]
@@ -91,10 +91,10 @@ fn rejection(cursor: &mut Cursor<'_>, stop: Stop, limits: &Limits) -> Rejection 
 
 /// One finding in place of the heap of unknown and missing keys that an echoed schema makes.
 fn echoed_schema(cursor: &Cursor<'_>, rejection: &Rejection) -> Option<Fault> {
-    let at_the_top = rejection.faults().iter().find(|fault| match fault.path().segments().len() {
-        0 => matches!(fault.code(), Code::WrongType | Code::UnknownField),
-        1 if fault.code() == Code::WrongType => fault.path().to_string() == "/additionalProperties",
-        1 => matches!(fault.code(), Code::UnknownField | Code::MissingField | Code::NotAllowed),
+    let at_the_top = rejection.faults().iter().find(|fault| match fault.path().segments() {
+        [] => matches!(fault.code(), Code::WrongType | Code::UnknownField),
+        [Segment::Key(key)] if fault.code() == Code::WrongType => &**key == "additionalProperties",
+        [_] => matches!(fault.code(), Code::UnknownField | Code::MissingField | Code::NotAllowed),
         _ => false,
     })?;
     (rejection.kind() == Kind::Malformed && hints::is_schema(cursor))

@@ -1,10 +1,10 @@
 //! Naming the mistakes that models make again and again. They are only named, never corrected.
 
 use std::borrow::Cow;
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 use super::cursor::Cursor;
-use crate::report::text::{head, quoted, with_list};
+use crate::report::text::{head, quoted, with_names};
 
 /// What a reply that does not even start as JSON is instead.
 pub fn instead_of_json(text: &str) -> Option<&'static str> {
@@ -90,7 +90,8 @@ fn opens_json(text: &str, expected: &str) -> bool {
 }
 
 pub fn first_member<'a>(cursor: &Cursor<'a>, at: usize) -> Option<(Cow<'a, str>, usize)> {
-    cursor.json.members(at).next()
+    // Most values are no object, which their first byte shows.
+    matches!(cursor.json.byte(at), b'{' | ..=b' ').then(|| cursor.json.members(at).next())?
 }
 
 /// `lead`, then a word on the name that `found` was probably meant to be, then all the `names`.
@@ -103,12 +104,15 @@ pub fn choices<'n>(
     if names.clone().next().is_none() {
         return format!("{lead}; no {noun} are allowed here");
     }
-    let hint = match near_miss(found, names.clone()) {
-        None => String::new(),
-        Some((0, name)) => format!("letter case counts, so write {}; ", quoted(name)),
-        Some((_, name)) => format!("did you mean {}? ", quoted(name)),
-    };
-    with_list(format!("{lead}; {hint}the allowed {noun} are "), names.map(quoted))
+    let mut text = String::with_capacity(200);
+    match near_miss(found, names.clone()) {
+        None => write!(text, "{lead}; "),
+        Some((0, name)) => write!(text, "{lead}; letter case counts, so write {}; ", quoted(name)),
+        Some((_, name)) => write!(text, "{lead}; did you mean {}? ", quoted(name)),
+    }
+    .ok();
+    text.extend(["the allowed ", noun, " are "]);
+    with_names(text, names)
 }
 
 /// The nearest name that is near, and its edit distance, with no regard to letter case.
@@ -121,7 +125,10 @@ pub fn near_miss<'n>(found: &str, names: impl Iterator<Item = &'n str>) -> Optio
     let (own, within) = (letters(found), |set: u32| set.count_ones() as usize <= most);
     names
         .filter(|name| name.len().abs_diff(found.len()) <= 2 * most)
-        .filter(|name| within(own & !letters(name)) && within(letters(name) & !own))
+        .filter(|name| {
+            let theirs = letters(name);
+            within(own & !theirs) && within(theirs & !own)
+        })
         .map(|name| (strsim::osa_distance(&found.to_lowercase(), &name.to_lowercase()), name))
         .min_by_key(|&(distance, _)| distance)
         .filter(|&(distance, _)| distance <= most)

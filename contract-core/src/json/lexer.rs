@@ -109,8 +109,21 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Most often it is a line break and an indent.
     #[inline(never)]
     pub(super) fn end_of_whitespace(&mut self) -> usize {
+        const NEW_LINE: u128 = u128::from_le_bytes(*b"\n               ");
+        if let Some(window) = self.rest().first_chunk::<16>() {
+            let len = (u128::from_le_bytes(*window) ^ NEW_LINE).trailing_zeros() as usize / 8;
+            if window.get(len).is_some_and(|&next| next > b' ') && len <= self.max_whitespace {
+                return self.pos + len;
+            }
+        }
+        self.end_of_any_whitespace()
+    }
+
+    #[inline(never)]
+    fn end_of_any_whitespace(&mut self) -> usize {
         let mut end = self.pos;
         while let b' ' | b'\n' | b'\r' | b'\t' = self.byte(end) {
             end += 1 + self.spaces(end + 1);

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Lexer;
-use super::scan::each_mark;
+use super::scan::each_punctuation;
 use crate::report::{Path, Segment};
 
 /// Finds the path at each of a series of offsets. The text before each is known to be JSON.
@@ -16,15 +16,12 @@ pub(crate) struct Locator<'a> {
 }
 
 struct Open {
-    is_object: bool,
     /// The offset of the bracket.
     start: usize,
     /// The offset of the bracket or comma before the current member.
     member: usize,
     commas: usize,
-    /// The offset of the current member's key, once the scan has come to it.
-    key: Option<usize>,
-    /// The last key that was decoded and its offset, as many faults may lie under one long key.
+    /// The last key that was decoded, with its `member`, as many faults may lie under one long key.
     decoded: Option<(usize, Segment)>,
 }
 
@@ -45,10 +42,9 @@ impl<'a> Locator<'a> {
         }
         self.advance(target.min(self.scan.text.len()));
         let Self { scan, open, .. } = self;
-        if let Some(open) = open.last_mut().filter(|_| scan.byte(target) == b'"') {
-            open.key.get_or_insert(target);
-        }
-        open.iter_mut().filter_map(|open| open.segment(scan)).collect()
+        let mut path = Path::root();
+        open.iter_mut().filter_map(|open| open.segment(scan)).for_each(|segment| path.push(segment));
+        path
     }
 
     /// Goes back to the nearest known point before `target`, so that the cost is that of reading
@@ -64,33 +60,16 @@ impl<'a> Locator<'a> {
     fn advance(&mut self, target: usize) {
         let Self { scan, open, left_out } = self;
         let start = std::mem::replace(&mut scan.pos, target);
-        let (mut in_string, mut escaped) = (false, usize::MAX);
-        each_mark(scan.text.as_bytes().get(start..target).unwrap_or_default(), |offset| {
-            let at = start + offset;
-            match (scan.byte(at), open.last_mut()) {
-                (b'"', innermost) if at != escaped => {
-                    in_string = !in_string;
-                    if let Some(innermost) = innermost {
-                        innermost.key.get_or_insert(at);
-                    }
+        each_punctuation(scan.text.as_bytes(), start..target, |byte, at| match byte {
+            b',' => {
+                if let Some(innermost) = open.last_mut() {
+                    (innermost.commas, innermost.member) = (innermost.commas + 1, at);
                 }
-                (b'\\', _) if at != escaped => escaped = at + 1,
-                _ if in_string => {}
-                (b',', Some(innermost)) => {
-                    (innermost.commas, innermost.member, innermost.key) = (innermost.commas + 1, at, None);
-                }
-                (b']' | b'}', _) => drop(open.pop()),
-                (opener, _) => {
-                    let commas = left_out.iter().find(|(list, _)| *list == at).map_or(0, |(_, count)| *count);
-                    open.push(Open {
-                        is_object: opener == b'{',
-                        start: at,
-                        member: at,
-                        commas,
-                        key: None,
-                        decoded: None,
-                    });
-                }
+            }
+            b']' | b'}' => drop(open.pop()),
+            _ => {
+                let commas = left_out.iter().find(|(list, _)| *list == at).map_or(0, |(_, count)| *count);
+                open.push(Open { start: at, member: at, commas, decoded: None });
             }
         });
     }
@@ -98,12 +77,13 @@ impl<'a> Locator<'a> {
 
 impl Open {
     fn segment(&mut self, json: &Lexer<'_>) -> Option<Segment> {
-        if !self.is_object {
+        if json.byte(self.start) == b'[' {
             return Some(Segment::Index(self.commas));
         }
-        let at = self.key?;
-        if self.decoded.as_ref().is_none_or(|(decoded_at, _)| *decoded_at != at) {
-            self.decoded = Some((at, Segment::Key(json.fork(at).string()?.into())));
+        if self.decoded.as_ref().is_none_or(|(member, _)| *member != self.member) {
+            let mut scan = json.fork(self.member);
+            scan.step();
+            self.decoded = Some((self.member, Segment::Key(scan.key()?.1.into())));
         }
         self.decoded.as_ref().map(|(_, segment)| segment.clone())
     }

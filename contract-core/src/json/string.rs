@@ -5,13 +5,16 @@ use std::borrow::Cow;
 use jiter::Jiter;
 
 use super::Lexer;
-use super::scan::{BLOCK, plain_end};
+use super::scan::{BLOCK, PlainEnds, plain_end};
 
 impl<'a> Lexer<'a> {
     /// The string whose opening quote is next.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn string(&mut self) -> Option<Cow<'a, str>> {
-        self.plain_string().map(Cow::Borrowed).or_else(|| self.escaped_string().map(Cow::Owned))
+        match self.plain_string() {
+            Ok(text) => Some(Cow::Borrowed(text)),
+            Err(plain_end) => self.escaped_string(plain_end).map(Cow::Owned),
+        }
     }
 
     /// As much of the string at `at` as the text has.
@@ -24,36 +27,39 @@ impl<'a> Lexer<'a> {
     /// Consumes a string, and checks its escapes without decoding them.
     #[inline]
     pub fn skip_string(&mut self) -> Option<()> {
-        self.plain_string().map(drop).or_else(|| self.any_string())
+        self.plain_string().ok().map(drop).or_else(|| self.any_string())
     }
 
-    /// A string without escapes. The lexer is at its opening quote.
+    /// A string without escapes, or else the end of its plain start. The lexer is at its opening quote.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn plain_string(&mut self) -> Option<&'a str> {
+    fn plain_string(&mut self) -> Result<&'a str, usize> {
         let end = plain_end(self.text.as_bytes(), self.pos + 1);
         if self.byte(end) != b'"' {
-            return None;
+            return Err(end);
         }
-        let text = self.text.get(self.pos + 1..end)?;
+        let text = self.text.get(self.pos + 1..end).ok_or(end)?;
         self.pos = end + 1;
-        Some(text)
+        Ok(text)
     }
 
-    fn escaped_string(&mut self) -> Option<String> {
-        /// Enough for most strings, whose length is not known until they end.
-        const ROOM: usize = 2048;
+    fn escaped_string(&mut self, plain_end: usize) -> Option<String> {
+        /// Enough for most strings, whose length is not known until they end. Allocators are slower above it.
+        const ROOM: usize = 1024;
         self.scratch.clear();
         self.scratch.reserve(self.rest().len().min(ROOM));
-        let end = unescape(self.text, self.pos + 1, &mut self.scratch);
+        self.scratch.push_str(self.text.get(self.pos + 1..plain_end).unwrap_or_default());
+        let end = unescape(self.text, plain_end, &mut self.scratch);
         if self.byte(end) != b'"' {
             // jiter says what is wrong with it.
             self.any_string();
             return None;
         }
         self.pos = end + 1;
-        // Copying a short string is quicker than shrinking its buffer.
-        let is_short = self.scratch.len() < ROOM / 8;
-        let mut value = if is_short { self.scratch.clone() } else { std::mem::take(&mut self.scratch) };
+        // A copy is quicker than shrinking the buffer, and leaves it for the next string.
+        if self.scratch.len() < self.rest().len().clamp(ROOM / 4, 4 * ROOM) {
+            return Some(self.scratch.clone());
+        }
+        let mut value = std::mem::take(&mut self.scratch);
         value.shrink_to_fit();
         Some(value)
     }
@@ -75,8 +81,9 @@ fn unescape(text: &str, mut at: usize, out: &mut String) -> usize {
     let bytes = text.as_bytes();
     // A local, which can stay in registers.
     let mut value = std::mem::take(out);
+    let mut ends = PlainEnds::default();
     let end = loop {
-        let end = plain_end(bytes, at);
+        let end = ends.next(bytes, at);
         match text.get(at..at + BLOCK) {
             // A copy of fixed size has no branch on the length, which cannot be predicted.
             Some(block) if end - at <= BLOCK => {
@@ -87,20 +94,16 @@ fn unescape(text: &str, mut at: usize, out: &mut String) -> usize {
             _ => value.push_str(text.get(at..end).unwrap_or_default()),
         }
         let Some(&[b'\\', letter]) = bytes.get(end..end + 2) else { break end };
-        at = end;
         match ESCAPES[usize::from(letter)] {
             0 => {
-                while let Some((c, len)) = unicode_escape(bytes, at) {
-                    value.push(c);
-                    at += len;
-                }
+                (value, at) = unicode_escapes(bytes, end, value);
                 if at == end {
                     break end;
                 }
             }
             byte => {
                 value.push(char::from(byte & 0x7f));
-                at += 2;
+                at = end + 2;
             }
         }
     };
@@ -119,9 +122,31 @@ const ESCAPES: [u8; 256] = {
     table
 };
 
-/// The character for the `\u` escape or pair of them at `at`, and the length of that.
+/// `value` with the run of `\u` escapes at `at` appended, and the end of that run.
+#[inline(never)]
+fn unicode_escapes(bytes: &[u8], at: usize, mut value: String) -> (String, usize) {
+    let mut escapes = bytes.get(at..).unwrap_or_default().as_chunks().0;
+    let count = escapes.len();
+    while let [first, rest @ ..] = escapes
+        && let Some(first) = code_unit(first)
+    {
+        if let Some(c) = char::from_u32(first.into()) {
+            value.push(c);
+            escapes = rest;
+        } else if let [second, rest @ ..] = rest
+            && let Some(Ok(c)) = code_unit(second).and_then(|second| char::decode_utf16([first, second]).next())
+        {
+            value.push(c);
+            escapes = rest;
+        } else {
+            break;
+        }
+    }
+    (value, at + 6 * (count - escapes.len()))
+}
+
 #[inline]
-fn unicode_escape(bytes: &[u8], at: usize) -> Option<(char, usize)> {
+fn code_unit(escape: &[u8; 6]) -> Option<u16> {
     /// A table, since whether a digit is a letter cannot be predicted.
     const HEX: [i8; 256] = {
         let (mut values, mut byte) = ([-1; 256], 0u8);
@@ -133,13 +158,6 @@ fn unicode_escape(bytes: &[u8], at: usize) -> Option<(char, usize)> {
         }
         values
     };
-    let unit = |at: usize| {
-        let [b'\\', b'u', digits @ ..] = bytes.get(at..)?.first_chunk::<6>()? else { return None };
-        u16::try_from(digits.iter().fold(0, |unit, &digit| unit << 4 | i32::from(HEX[usize::from(digit)]))).ok()
-    };
-    let first = unit(at)?;
-    match char::from_u32(first.into()) {
-        Some(c) => Some((c, 6)),
-        None => Some((char::decode_utf16([first, unit(at + 6)?]).next()?.ok()?, 12)),
-    }
+    let digits = escape.strip_prefix(b"\\u")?;
+    u16::try_from(digits.iter().fold(0, |unit, &digit| unit << 4 | i32::from(HEX[usize::from(digit)]))).ok()
 }

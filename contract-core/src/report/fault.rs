@@ -76,10 +76,14 @@ impl Fault {
 
 impl Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Written in one piece, or the caller's string would grow for each step of the path.
+        let mut line = String::with_capacity(EXCERPT + self.message.len());
         if !self.path.segments().is_empty() {
-            write!(f, "{}: ", self.path.abridged())?;
+            self.path.write_abridged(&mut line)?;
+            line.push_str(": ");
         }
-        f.write_str(&self.message)
+        line.push_str(&self.message);
+        f.write_str(&line)
     }
 }
 

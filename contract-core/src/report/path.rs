@@ -1,7 +1,9 @@
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
-use super::text::{EXCERPT, one_line};
+use smallvec::SmallVec;
+
+use super::text::{EXCERPT, is_plain_name, one_line};
 
 /// A place in a reply, spelled with the keys that were sent. It displays as a JSON Pointer.
 ///
@@ -11,7 +13,7 @@ use super::text::{EXCERPT, one_line};
 /// assert_eq!(Path::root().key("lines").index(2).to_string(), "/lines/2");
 /// ```
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Path(Vec<Segment>);
+pub struct Path(SmallVec<[Segment; 3]>);
 
 /// One step of a [`Path`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -42,6 +44,11 @@ impl Path {
         self
     }
 
+    #[inline]
+    pub(crate) fn push(&mut self, segment: Segment) {
+        self.0.push(segment);
+    }
+
     /// The same place, as seen from a list whose item `index` has it.
     pub(crate) fn in_item(&self, index: usize) -> Self {
         std::iter::once(Segment::Index(index)).chain(self.0.iter().cloned()).collect()
@@ -50,6 +57,18 @@ impl Path {
     /// For messages and logs: the model chose the keys, so they may be long or hold line breaks.
     pub(crate) fn abridged(&self) -> impl fmt::Display {
         Abridged(self)
+    }
+
+    /// Writes [`abridged`](Self::abridged), mostly without the cost of a formatter.
+    pub(super) fn write_abridged(&self, out: &mut impl Write) -> fmt::Result {
+        self.0.iter().try_for_each(|segment| {
+            out.write_char('/')?;
+            match segment {
+                Segment::Index(index) => write!(out, "{index}"),
+                Segment::Key(key) if is_plain_name(key) => out.write_str(key),
+                Segment::Key(_) => write!(out, "{}", one_line(segment, EXCERPT)),
+            }
+        })
     }
 
     /// Reads a JSON Pointer. That does not tell an index from a key of digits, so both are an index.
@@ -97,7 +116,7 @@ struct Abridged<'p>(&'p Path);
 
 impl fmt::Display for Abridged<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.0.iter().try_for_each(|segment| write!(f, "/{}", one_line(segment, EXCERPT)))
+        self.0.write_abridged(f)
     }
 }
 

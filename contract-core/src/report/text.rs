@@ -27,19 +27,47 @@ pub fn is_one_line(text: &str, max: usize) -> bool {
     text.len() <= max && text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'))
 }
 
+/// Whether `text` fits an excerpt, and needs no escape in a line, a JSON string or a JSON Pointer.
+pub fn is_plain_name(text: &str) -> bool {
+    const PLAIN: [bool; 256] = {
+        let (mut plain, mut byte) = ([false; 256], b' ');
+        while byte < b'~' {
+            plain[byte as usize] = !matches!(byte, b'"' | b'\\' | b'/');
+            byte += 1;
+        }
+        plain
+    };
+    text.len() <= EXCERPT && text.bytes().all(|byte| PLAIN[usize::from(byte)])
+}
+
 /// At most the first `bytes` bytes of `text`.
 pub fn head(text: &str, bytes: usize) -> &str {
     (0..=bytes).rev().find_map(|end| text.get(..end.min(text.len()))).unwrap_or_default()
 }
 
 /// `text`, and then `items` joined by commas. A long list ends by saying how many were left out.
-pub fn with_list(mut text: String, items: impl IntoIterator<Item: Display>) -> String {
-    let (full, mut items, mut comma) = (text.len() + 600, items.into_iter(), "");
+pub fn with_list(text: String, items: impl IntoIterator<Item: Display>) -> String {
+    append_list(text, items.into_iter(), |text, item| write!(text, "{item}"))
+}
+
+/// [`with_list`], with each name [`quoted`].
+pub fn with_names<'n>(text: String, names: impl Iterator<Item = &'n str>) -> String {
+    append_list(text, names, write_quoted)
+}
+
+fn append_list<T>(
+    mut text: String,
+    mut items: impl Iterator<Item = T>,
+    write: impl Fn(&mut String, T) -> fmt::Result,
+) -> String {
+    let (full, mut is_first) = (text.len() + 600, true);
     text.reserve(100);
     while text.len() < full {
         let Some(item) = items.next() else { return text };
-        text.push_str(std::mem::replace(&mut comma, ", "));
-        write!(text, "{item}").ok();
+        if !std::mem::take(&mut is_first) {
+            text.push_str(", ");
+        }
+        write(&mut text, item).ok();
     }
     match items.count() {
         0 => text,
@@ -51,11 +79,17 @@ struct Quoted<'a>(&'a str);
 
 impl Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if is_one_line(self.0, EXCERPT) && !self.0.bytes().any(|byte| byte == b'"' || byte == b'\\') {
-            return ["\"", self.0, "\""].into_iter().try_for_each(|part| f.write_str(part));
-        }
-        quoted_up_to(self.0, EXCERPT).fmt(f)
+        write_quoted(f, self.0)
     }
+}
+
+fn write_quoted(out: &mut impl Write, text: &str) -> fmt::Result {
+    if !is_plain_name(text) {
+        return out.write_str(&quoted_up_to(text, EXCERPT));
+    }
+    out.write_char('"')?;
+    out.write_str(text)?;
+    out.write_char('"')
 }
 
 struct OneLine<T>(T, usize);

@@ -134,9 +134,12 @@ impl FaultLog {
         for Finding { place, key, path, .. } in by_offset {
             *path = Some(key.as_deref().into_iter().fold(locator.path(place.at), Path::key));
         }
-        let faults = stored
-            .into_iter()
-            .map(|Finding { path, code, message, .. }| Fault::new(path.unwrap_or_default(), code, message));
-        Rejection::new(raw, stop, faults.collect(), complaint_bytes).omitting(omitted, self.kinds.iter())
+        // Collecting would reuse the buffer and then shrink it, which is slower.
+        let mut faults = Vec::with_capacity(stored.len());
+        for Finding { path, code, message, .. } in stored {
+            faults.push(Fault::new(path.unwrap_or_default(), code, message));
+        }
+        let rejection = Rejection::new(raw, stop, faults, complaint_bytes);
+        if omitted == 0 { rejection } else { rejection.omitting(omitted, self.kinds.iter()) }
     }
 }

@@ -11,6 +11,8 @@ pub(crate) struct Memory {
     pub heap_left: usize,
     /// How many pointers are being read, one behind the other.
     pub pointers: u32,
+    /// The size of the last object in a `Value`. Only one other is given that much room in advance.
+    pub last_members: usize,
 }
 
 impl Memory {
@@ -20,6 +22,7 @@ impl Memory {
             stack_floor: stack_address().saturating_sub(limits.stack_bytes),
             heap_left: limits.value_bytes,
             pointers: 0,
+            last_members: 0,
         }
     }
 

@@ -107,9 +107,24 @@ impl Shape {
         own.chain(self.flattened.iter().flat_map(|inner| inner.spellings())).collect()
     }
 
-    fn keys(&self) -> Vec<&'static str> {
-        let own = self.fields.iter().map(|field| field.text);
-        own.chain(self.flattened.iter().flat_map(|inner| inner.keys())).collect()
+    fn keys(&self) -> impl Iterator<Item = &'static str> + Clone {
+        (0..).map_while(|index| self.key_at(index).ok())
+    }
+
+    /// The key at `index`, or how far that is past the last. Those of flattened structs come after our own.
+    #[inline]
+    fn key_at(&self, index: usize) -> Result<&'static str, usize> {
+        self.fields.get(index).map_or_else(|| self.flattened_key_at(index - self.fields.len()), |field| Ok(field.text))
+    }
+
+    fn flattened_key_at(&self, mut index: usize) -> Result<&'static str, usize> {
+        for inner in self.flattened {
+            match inner.key_at(index) {
+                Err(past) => index = past,
+                key => return key,
+            }
+        }
+        Err(index)
     }
 }
 

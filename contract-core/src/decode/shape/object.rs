@@ -174,7 +174,7 @@ impl<'s, 'a> Object<'s, 'a> {
         if hints::first_member(cursor, scan.pos()).is_some_and(|(key, _)| self.shape.count(&key) > 0) {
             return WRAPPER.to_owned();
         }
-        hints::choices("unknown key", key, "keys", self.shape.keys().into_iter())
+        hints::choices("unknown key", key, "keys", self.shape.keys())
     }
 
     /// Skips a field whose sibling has not come yet, to be read at the closing brace.

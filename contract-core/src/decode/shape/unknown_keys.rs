@@ -30,7 +30,7 @@ impl<'a> Object<'_, 'a> {
         // An enum's tag is not among the unknown keys.
         for (key, at) in cursor.json.members(self.at()).filter(|(key, _)| rare.unknown.contains(key)) {
             if is_own(&key) || hints::near_miss(&key, own.iter().copied()).is_some() {
-                let message = |_: &_| hints::choices("unknown key", &key, "keys", self.shape.keys().into_iter());
+                let message = |_: &_| hints::choices("unknown key", &key, "keys", self.shape.keys());
                 return cursor.fault(at, Code::UnknownField, message);
             }
             if has_key(&mut cursor.json.fork(at), &is_own) {

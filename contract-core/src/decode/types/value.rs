@@ -79,7 +79,9 @@ impl<C: ?Sized> Decode<C> for Map<String, Value> {
     fn decode(cursor: &mut Cursor<'_>, _: &C) -> Option<Self> {
         let object = cursor.open(b'{')?;
         let is_flattened = !Hosts::of(cursor, object).is_empty();
-        let mut map = Self::new();
+        // Objects in a list are mostly alike, and growing a map costs as much as filling it.
+        let likely = std::mem::take(&mut cursor.memory.last_members).min(64);
+        let mut map = Self::with_capacity(if cursor.json.peek() == b'}' { 0 } else { likely });
         cursor.until(b'}', |cursor| {
             if is_flattened && skip_claimed(cursor, object) {
                 return;
@@ -92,6 +94,7 @@ impl<C: ?Sized> Decode<C> for Map<String, Value> {
                 cursor.ignoring_end(|cursor| cursor.duplicate_key(at));
             }
         });
+        cursor.memory.last_members = map.len();
         Some(map)
     }
 
