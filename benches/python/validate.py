@@ -80,6 +80,50 @@ class Survey(Closed):
     totals: dict[str, Count]
 
 
+class Finding(Closed):
+    title: Text
+    severity: Literal["low", "medium", "high", "critical"]
+    confidence: Annotated[float, Field(ge=0, le=1)]
+    suggestion: str | None = None
+
+
+class Audit(Closed):
+    summary: Text
+    findings: list[Finding]
+
+
+class Triage(Closed):
+    queue: Literal["billing", "shipping", "technical_support", "account_access", "other"]
+    priority: Annotated[int, Field(ge=1, le=4)]
+    needs_human: bool
+    tags: Annotated[list[str], Field(max_length=5)]
+
+
+class Edit(Closed):
+    path: Text
+    start_line: Annotated[int, Field(ge=1, le=2**32 - 1)]
+    old_text: str
+    new_text: str
+
+
+class Patch(Closed):
+    explanation: Text
+    edits: Annotated[list[Edit], Field(min_length=1)]
+
+
+class Ingredient(Closed):
+    item: Text
+    amount: Annotated[float, Field(ge=0)]
+    unit: Literal["gram", "millilitre", "teaspoon", "cup"] | None = None
+
+
+class Recipe(Closed):
+    name: Text
+    servings: Annotated[int, Field(ge=1, le=50)]
+    ingredients: list[Ingredient]
+    instructions: Annotated[list[str], Field(min_length=1)]
+
+
 validate = globals()[sys.argv[1]].model_validate_json
 replies = [reply.encode() for reply in json.load(sys.stdin)]
 

@@ -24,4 +24,5 @@ impl Visit for Table {
 fn main() {
     println!("| Reply | Allocations | Peak bytes | serde_json: allocations | Peak bytes |\n|---|---:|---:|---:|---:|");
     replies::each(&mut Table);
+    replies::each_task(&mut Table);
 }

@@ -61,13 +61,19 @@ fn pydantic(model: &str, replies: &[String]) -> f64 {
     serde_json::from_slice(&python.wait_with_output().unwrap().stdout).expect("Pydantic is installed")
 }
 
-fn main() {
+fn table(cases: fn(&mut Ratios)) {
     println!(
         "| Reply | Valid: jsonschema | Valid: Pydantic | Spoiled: jsonschema | Spoiled: contract |\n|---|---:|---:|---:|---:|"
     );
     let mut ratios = Ratios::default();
-    replies::each(&mut ratios);
+    cases(&mut ratios);
     let [valid, pydantic, spoiled] =
         ratios.0.map(|ratios| format!("{:.1}× (least {:.1}×)", geometric_mean(&ratios), least(&ratios)));
     println!("| Geometric mean | {valid} | {pydantic} | {spoiled} | |");
+}
+
+fn main() {
+    table(replies::each);
+    println!();
+    table(replies::each_task);
 }
