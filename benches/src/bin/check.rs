@@ -11,7 +11,7 @@ impl Visit for Ratios {
         if std::env::args().nth(1).is_some_and(|part| !name.contains(&part)) {
             return;
         }
-        let validated = |value: T| garde::Validate::validate(&value).map(|()| value).unwrap();
+        let validated = |value: T| value.validate().map(|()| value).unwrap();
         let ours = |text: &str| T::check(text, std::hint::black_box("end_turn")).unwrap();
         let serde = |text: &str| validated(serde_json::from_str(text).unwrap());
         let sonic = |text: &str| validated(sonic_rs::from_str(text).unwrap());
@@ -22,11 +22,17 @@ impl Visit for Ratios {
     }
 }
 
-fn main() {
+fn table(cases: fn(&mut Ratios)) {
     println!(
         "| Reply | contract | serde_json + garde | sonic-rs + garde | Against the faster |\n|---|---:|---:|---:|---:|"
     );
     let mut ratios = Ratios(Vec::new());
-    replies::each(&mut ratios);
+    cases(&mut ratios);
     println!("\nGeometric mean {:.2}×, least {:.2}×.", geometric_mean(&ratios.0), least(&ratios.0));
+}
+
+fn main() {
+    table(replies::each);
+    println!();
+    table(replies::each_task);
 }
