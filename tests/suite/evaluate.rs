@@ -228,7 +228,8 @@ fn partial_labels_get_the_best_matching_in_any_order() {
             let mut item = || {
                 ["a", "b", "c"]
                     .into_iter()
-                    .filter_map(|key| (random.f32() < keep).then(|| (key, random.u8(..2))))
+                    .map(|key| (random.f32() < keep, (key, random.u8(..2))))
+                    .filter_map(|(is_kept, member)| is_kept.then_some(member))
                     .collect()
             };
             (0..6).map(|_| item()).collect()

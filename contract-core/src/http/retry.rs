@@ -43,7 +43,7 @@ pub(super) async fn retrying<T, F: Future<Output = Result<T, ProviderError>>>(
         if !may_pass || left == 0 {
             return Err(with_spent(error, spent));
         }
-        spent = spent + spent_on(&error);
+        spent += spent_on(&error);
         let wait = error.retry_after().or(waits.next()).unwrap_or_default();
         tracing::warn!(target: "contract_core::http", kind = ?error.kind(), status = error.status(), ?wait, "trying again");
         runtime::sleep(wait).await?;

@@ -23,7 +23,7 @@ pub(super) enum Added {
     /// More of a turn's prose.
     Prose(String),
     /// This reply takes its place.
-    Whole(Reply),
+    Whole(Box<Reply>),
     /// Nothing that is shown.
     Other,
 }
@@ -68,7 +68,7 @@ impl Arriving {
                 self.reply.usage = usage;
                 Added::Other
             }
-            Delta::Done(whole) => Added::Whole(whole),
+            Delta::Done(whole) => Added::Whole(Box::new(whole)),
         }
     }
 

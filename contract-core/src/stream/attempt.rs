@@ -71,7 +71,7 @@ pub(super) async fn attempt<T: Streamable<X::Target>, X: Deref, W: Watch<T, X::T
         };
         let mut moment = Moment::MoreArguments;
         match added {
-            Added::Whole(whole) => break whole,
+            Added::Whole(whole) => break *whole,
             Added::Call => (checker, moment) = (new_checker(so_far.reply.asked.wrapped), Moment::NextCall),
             Added::Start if so_far.has_stray_call(&name) => failed = true,
             Added::Start => {
