@@ -62,8 +62,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 }
 
 #[test]
-fn tightening_changes_the_first_case() {
+fn tightening_changes_one_outcome_and_adds_one_fault() {
     let [before, after] = record_and_replay(&scratch_file()).unwrap();
     assert_eq!(before.into_result().unwrap().cases(), 3);
-    assert_eq!(after.changes().iter().map(|change| change.line).collect::<Vec<_>>(), [1]);
+    assert_eq!(after.changes().iter().map(|change| change.line).collect::<Vec<_>>(), [1, 2]);
+    assert_eq!(after.changes()[1].new_faults, [("/title".to_owned(), contract_core::Code::Length)]);
 }
