@@ -173,6 +173,7 @@ fn an_extraction_is_an_unordered_list_and_only_an_outage_is_no_verdict() {
 
     let prose = cases(&[("", label)]).run(|_| Charge::extract(&source).run(&Script::new().say("None.").say("None.")));
     assert_eq!((verdicts(&prose), items(&prose, "")), (vec![Refused], [0, 0, 2]));
+    assert!(prose.cases()[0].reason.as_ref().unwrap().contains("stayed unread"));
 }
 
 #[test]

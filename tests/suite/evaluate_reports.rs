@@ -97,6 +97,22 @@ fn chance_is_judged_by_the_sign_test() {
 }
 
 #[test]
+fn lost_items_fail_once_they_are_more_than_chance() {
+    let passes = |cases: usize| {
+        let names = &["a", "b", "c", "d", "e", "f"][..cases];
+        let side = |reply| report(&Vec::from_iter(names.iter().map(|name| (*name, reply, "[1, 2]"))));
+        side("x").against(&side("[1]")).allow_chance().into_result().is_ok()
+    };
+    assert_eq!([passes(5), passes(6)], [true, false]);
+}
+
+#[test]
+fn all_tokens_are_shared_among_the_right_cases() {
+    let report = report(&[("a", "[1]", "[1]"), ("b", "[2]", "[2]"), ("c", "[3]", "[4]")]);
+    assert_eq!((report.usage().total(), report.tokens_per_right()), (30, Some(15.0)));
+}
+
+#[test]
 fn cases_that_cannot_be_compared_are_told() {
     let before = report(&[("same", "[1]", "[1]"), ("old", "[1]", "[1]"), ("mended", "[1]", "[1]")]);
     let comparison =
