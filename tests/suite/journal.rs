@@ -19,6 +19,14 @@ struct Rating {
     stars: u8,
 }
 
+#[derive(Debug, Contract)]
+#[contract(name = "Rating")]
+#[allow(dead_code, reason = "it is only checked")]
+struct Stricter {
+    #[contract(range(max = 5))]
+    stars: u8,
+}
+
 #[derive(Debug, PartialEq, Tools)]
 enum Action {
     Rate(Rating),
@@ -199,14 +207,6 @@ fn an_expectation_added_to_a_line_overrides_the_recorded_one() {
 
 #[test]
 fn a_replay_tells_when_the_schema_has_changed() {
-    #[derive(Contract)]
-    #[contract(name = "Rating")]
-    #[allow(dead_code, reason = "it is only checked")]
-    struct Stricter {
-        #[contract(range(max = 5))]
-        stars: u8,
-    }
-
     let file = NamedTempFile::new().unwrap();
     fail_once(&Journal::open(&file).unwrap(), "No.");
     let cases = Cases::open(&file).unwrap();
@@ -239,14 +239,6 @@ fn a_fault_that_is_new_by_field_and_code_is_a_change() {
 
 #[test]
 fn a_known_fault_in_another_item_is_no_change() {
-    #[derive(Debug, Contract)]
-    #[contract(name = "Rating")]
-    #[allow(dead_code, reason = "it is only checked")]
-    struct Stricter {
-        #[contract(range(max = 5))]
-        stars: u8,
-    }
-
     let file = NamedTempFile::new().unwrap();
     let model = Script::new().say(r#"[{"stars": 900}, {"stars": 9}]"#).say("[]");
     Vec::<Rating>::request("Rate.").journal(&Journal::open(&file).unwrap()).run(&model).unwrap();
